@@ -1,0 +1,41 @@
+"""The `likeme` command."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from cli import backup, data
+from engine.app import Engine
+from engine.errors import LikemeError
+from engine.settings import load_settings
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except LikemeError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="likeme")
+@click.pass_context
+def likeme(ctx: click.Context) -> None:
+    """Rewrite drafts in a Discord member's own voice. Start with `likeme demo`."""
+    ctx.obj = Engine(load_settings())
+    ctx.call_on_close(ctx.obj.close)
+
+
+for command in (data.import_, data.members, data.forget, backup.backup, backup.restore):
+    likeme.add_command(command)
+
+
+def main() -> None:
+    # Windows gives redirected output a legacy code page, which has no emoji.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    likeme()

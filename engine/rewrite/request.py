@@ -1,0 +1,41 @@
+"""What an interface asks for, and what it gets back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.errors import LikemeError
+
+MAX_DRAFT_CHARACTERS = 4000
+
+Strength = Literal["light", "normal", "strong"]
+Method = Literal["rag", "ticl"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """Raises LikemeError for a draft that is empty or too long."""
+
+    guild: str
+    member: str
+    text: str
+    strength: Strength = "normal"
+    method: Method = "rag"
+    attempt: int = 0  # the same request gives the same rewrite; another attempt draws afresh
+    avoid: frozenset[str] = frozenset()  # words and emoji that the rewrite must not bring in
+    local_only: bool = False  # the draft is someone else's, so it may not go to an endpoint
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise LikemeError("The draft is empty. Type or paste the message to restyle.")
+        if len(self.text) > MAX_DRAFT_CHARACTERS:
+            raise LikemeError(
+                f"The draft has {len(self.text):,} characters and the limit is "
+                f"{MAX_DRAFT_CHARACTERS:,}. Split it and restyle each part."
+            )
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    text: str
+    alternatives: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()  # for the member, beside the rewrite and never inside it

@@ -1,0 +1,73 @@
+"""Every setting, read from the environment or from `.env` in the working folder."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_cache_path, user_config_path, user_data_path
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from engine.errors import LikemeError
+
+RetrieverName = Literal["style", "bm25", "semantic", "random", "none"]
+Location = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="LIKEME_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        populate_by_name=True,
+    )
+
+    discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+
+    # A subfolder, because Windows and macOS keep data and configuration in one place.
+    home: Location = Field(default_factory=lambda: user_data_path("likeme", False) / "data")
+    key_file: Location = Field(default_factory=lambda: user_config_path("likeme", False) / "key")
+    cache: Location = Field(default_factory=lambda: user_cache_path("likeme", False))
+
+    model: str = "google/flan-t5-small"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    style_model: str | None = None
+    retriever: RetrieverName = "style"
+    examples: int = Field(1, ge=1, le=8)
+    semantic_model: str = "facebook/contriever"
+
+    llm_url: str | None = None
+    llm_model: str | None = None
+    llm_key: SecretStr | None = None
+
+    @property
+    def llm_host(self) -> str | None:
+        """What a member agrees to before their text may go to the endpoint."""
+        return urlsplit(self.llm_url).netloc.rpartition("@")[2].lower() if self.llm_url else None
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.key_file.is_relative_to(self.home):
+            raise ValueError(
+                f"the key ({self.key_file}) lies inside the data folder ({self.home}), so a copy "
+                "of that folder would be readable: move LIKEME_HOME or LIKEME_KEY_FILE"
+            )
+        if self.llm_url and not self.llm_url.startswith(("http://", "https://")):
+            raise ValueError("LIKEME_LLM_URL must start with http:// or https://")
+        return self
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except UnicodeDecodeError as error:
+        raise LikemeError(".env is not UTF-8 text. Save it again as UTF-8.") from error
+    except ValidationError as error:
+        problems = "; ".join(
+            "".join(f"LIKEME_{str(name).upper()}: " for name in problem["loc"])
+            + problem["msg"].removeprefix("Value error, ")
+            for problem in error.errors()
+        )
+        raise LikemeError(f"Fix this in .env or the environment: {problems}.") from error
