@@ -1,0 +1,56 @@
+"""Markers of what was deleted on Discord, so that an old export cannot bring it back."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from engine.store.cipher import Cipher
+from engine.store.identity import Identity, KnownBy
+from engine.store.records import NewText, Origin
+
+DISCORD_EPOCH_MS = 1_420_070_400_000
+
+
+def moment_of(message_id: str) -> int | None:
+    """The millisecond in a Discord id: all that ties it to a row of an exporter's CSV."""
+    return (int(message_id) >> 22) + DISCORD_EPOCH_MS if message_id.isdecimal() else None
+
+
+class Deletions:
+    """One server's markers, within one transaction."""
+
+    def __init__(self, db: sqlite3.Connection, cipher: Cipher, guild: str) -> None:
+        self._db = db
+        self._cipher = cipher
+        self._guild = guild
+        self._any = db.execute("SELECT 1 FROM deletions WHERE guild = ?", (guild,)).fetchone()
+
+    def mark_message(self, message_id: str) -> None:
+        self._mark([("message", message_id), ("moment", moment_of(message_id))])
+
+    def mark_channel(self, channel: str) -> None:
+        self._mark([("channel", channel)])
+
+    def cover(self, new: NewText, identity: Identity) -> bool:
+        if not self._any:
+            return False
+        exported = identity.known_by == KnownBy.TIME and new.origin == Origin.DISCORD_API
+        markers = self._markers(
+            [
+                ("message", new.message_id),
+                ("moment", identity.sent_at if exported else None),
+                ("channel", new.channel),
+                ("channel", new.parent_channel),
+            ]
+        )
+        sql = "SELECT 1 FROM deletions WHERE guild = ? AND marker = ?"
+        return any(self._db.execute(sql, (self._guild, marker)).fetchone() for marker in markers)
+
+    def _mark(self, names: Iterable[tuple[str, object]]) -> None:
+        # Nothing at all is stored of a server that nobody has joined or set up.
+        self._db.executemany(
+            "INSERT OR IGNORE INTO deletions SELECT id, ? FROM guilds WHERE id = ?",
+            [(marker, self._guild) for marker in self._markers(names)],
+        )
+
+    def _markers(self, names: Iterable[tuple[str, object]]) -> list[bytes]:
+        return [self._cipher.digest(kind, str(name)) for kind, name in names if name is not None]
