@@ -20,7 +20,9 @@ To add a table:
 4. Whatever quotes a member goes through `store.cipher`: `encrypt` and `decrypt` for text, `seal`
    and `unseal` for bytes, `digest` for a value that is only ever compared.
 
-Files made from a server's texts belong in `store.models_folder(guild)`, which forgetting deletes.
+Files made from a server's texts belong in `store.models_folder(guild)`, which forgetting deletes
+and backups include. Change that folder only inside `files.files_lock(store.home)`, and check there
+that every member whom the files were made from is still `current`.
 """
 
 from engine.store.members import FILES, LIVE, TAUGHT, Giver, Member, host_purpose

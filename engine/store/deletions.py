@@ -4,15 +4,16 @@ import sqlite3
 from collections.abc import Iterable
 
 from engine.store.cipher import Cipher
-from engine.store.identity import Identity, KnownBy
-from engine.store.records import NewText, Origin
+from engine.store.identity import KnownBy
+from engine.store.records import Origin
 
 DISCORD_EPOCH_MS = 1_420_070_400_000
 
 
 def moment_of(message_id: str) -> int | None:
     """The millisecond in a Discord id: all that ties it to a row of an exporter's CSV."""
-    return (int(message_id) >> 22) + DISCORD_EPOCH_MS if message_id.isdecimal() else None
+    is_discord_id = message_id.isdecimal() and len(message_id) <= 20
+    return (int(message_id) >> 22) + DISCORD_EPOCH_MS if is_discord_id else None
 
 
 class Deletions:
@@ -30,16 +31,22 @@ class Deletions:
     def mark_channel(self, channel: str) -> None:
         self._mark([("channel", channel)])
 
-    def cover(self, new: NewText, identity: Identity) -> bool:
+    def cover(
+        self,
+        known_by: int,
+        origin: str,
+        message_id: str | None,
+        sent_at: int | None,
+        *channels: str | None,
+    ) -> bool:
         if not self._any:
             return False
-        exported = identity.known_by == KnownBy.TIME and new.origin == Origin.DISCORD_API
+        from_exporter_csv = known_by == KnownBy.TIME and origin == Origin.DISCORD_API
         markers = self._markers(
             [
-                ("message", new.message_id),
-                ("moment", identity.sent_at if exported else None),
-                ("channel", new.channel),
-                ("channel", new.parent_channel),
+                ("message", message_id),
+                ("moment", sent_at if from_exporter_csv else None),
+                *(("channel", channel) for channel in channels),
             ]
         )
         sql = "SELECT 1 FROM deletions WHERE guild = ? AND marker = ?"

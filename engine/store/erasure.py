@@ -7,11 +7,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from engine.errors import LikemeError
+from engine.store.files import files_lock
 
 if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
     from engine.store.store import Store
+
+# Where a restore unpacks its backup. One that was killed leaves members' data there.
+STAGING_NAME = "restoring"
 
 
 class Erasure:
@@ -43,35 +45,32 @@ class Erasure:
 
     def resume(self) -> None:
         """Finish what a killed process left, unless one is at it or the disk is still full."""
-        if self._unfinished():
-            from filelock import Timeout
-
-            with suppress(Timeout, LikemeError):
+        if self._unfinished() or (self._store.home / STAGING_NAME).exists():
+            # The lock's Timeout is an OSError.
+            with suppress(OSError, LikemeError):
                 self.scrub(wait_seconds=0)
 
     def scrub(self, wait_seconds: float = -1) -> None:
-        with self.lock(wait_seconds):
-            unfinished = self._unfinished()
-            if not unfinished:
-                return
-            try:
-                for _, guild in unfinished:
-                    if (weights := self._store.models_folder(guild)).exists():
-                        shutil.rmtree(weights)
-                self._rewrite_database()
-            except (OSError, LikemeError) as error:
-                raise LikemeError(
-                    f"The data is out of use, but traces of it are still on disk: {error} "
-                    "They are erased the next time that likeme starts or forgets someone."
-                ) from error
-            with self._store.transaction() as db:
-                db.execute("DELETE FROM unfinished_erasures WHERE id <= ?", (unfinished[-1][0],))
+        with files_lock(self._store.home, wait_seconds):
+            shutil.rmtree(self._store.home / STAGING_NAME, ignore_errors=True)
+            self.scrub_under_lock()
 
-    def lock(self, wait_seconds: float = -1) -> BaseFileLock:
-        """Held while the data folder's files are scrubbed, copied or replaced."""
-        from filelock import FileLock
-
-        return FileLock(self._store.home / "files.lock", timeout=wait_seconds)
+    def scrub_under_lock(self) -> None:
+        unfinished = self._unfinished()
+        if not unfinished:
+            return
+        try:
+            for _, guild in unfinished:
+                if (weights := self._store.models_folder(guild)).exists():
+                    shutil.rmtree(weights)
+            self._rewrite_database()
+        except (OSError, LikemeError) as error:
+            raise LikemeError(
+                f"The data is out of use, but traces of it are still on disk: {error} "
+                "They are erased the next time that likeme starts or forgets someone."
+            ) from error
+        with self._store.transaction() as db:
+            db.execute("DELETE FROM unfinished_erasures WHERE id <= ?", (unfinished[-1][0],))
 
     def _forget(self, guilds: list[str], member: str) -> int:
         texts = 0
@@ -89,9 +88,9 @@ class Erasure:
     def _mark(self, guild: str, member: str, on_request: bool) -> None:
         with self._store.transaction() as db:
             db.execute(
-                """INSERT INTO forgotten VALUES (?, 1, ?) ON CONFLICT DO UPDATE SET
+                """INSERT INTO forgotten VALUES (?, ?, 1, ?) ON CONFLICT DO UPDATE SET
                    generation = generation + 1, on_request = on_request OR excluded.on_request""",
-                (self._store.members.marker(guild, member), on_request),
+                (self._store.members.marker(guild, member), guild, on_request),
             )
 
     def _unfinished(self) -> list[tuple[int, str]]:

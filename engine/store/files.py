@@ -1,9 +1,16 @@
-"""Writing a file so that a kill or a power cut leaves all of it or none."""
+"""Changing files safely, whatever else runs and whenever a process is killed."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+
+
+def files_lock(home: Path, wait_seconds: float = -1) -> AbstractContextManager[object]:
+    """Held, across processes, while a data folder's files are scrubbed, copied or replaced."""
+    from filelock import FileLock
+
+    return FileLock(home / "files.lock", timeout=wait_seconds)
 
 
 @contextmanager

@@ -56,7 +56,7 @@ class Members:
         """None for a stranger. Someone forgotten has not `joined`, and has a new generation."""
         if found := self._select("guild = ? AND member = ?", guild, member):
             return found[0]
-        generation, _ = self._forgetting(guild, member)
+        generation = self.generation(guild, member)
         return Member(guild, member, generation) if generation else None
 
     def current(self, guild: str, member: str, generation: int | None = None) -> Member | None:
@@ -77,6 +77,14 @@ class Members:
 
     def asked_to_be_forgotten(self, guild: str, member: str) -> bool:
         return self._forgetting(guild, member)[1]
+
+    def anyone_forgotten(self, guild: str) -> bool:
+        sql = "SELECT 1 FROM forgotten WHERE guild = ? AND on_request LIMIT 1"
+        return bool(self._store.query(sql, (guild,)))
+
+    def generation(self, guild: str, member: str) -> int:
+        """How often they have been erased, whether or not they have joined."""
+        return self._forgetting(guild, member)[0]
 
     def join(self, guild: str, member: str, purposes: Iterable[str], by: Giver) -> Member | None:
         """Record consent, adding to any given before.

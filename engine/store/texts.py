@@ -164,7 +164,14 @@ class Texts:
             identity = identify(self._cipher, guild, member_id, new)
             if not new.text.strip():
                 outcomes.append(Outcome.EMPTY)
-            elif deletions.cover(new, identity):
+            elif deletions.cover(
+                identity.known_by,
+                new.origin,
+                new.message_id,
+                identity.sent_at,
+                new.channel,
+                new.parent_channel,
+            ):
                 outcomes.append(Outcome.DELETED)
             elif stored := find_stored(db, self._cipher, new, identity, kinds):
                 outcomes.append(self._merge(db, stored, new, identity))

@@ -53,6 +53,7 @@ STATEMENTS = (
     ) WITHOUT ROWID""",
     """CREATE TABLE forgotten (
         marker BLOB PRIMARY KEY,  -- keyed hash of server and member
+        guild TEXT NOT NULL,
         generation INTEGER NOT NULL,
         on_request INTEGER NOT NULL  -- 0 if they only went with their server
     ) WITHOUT ROWID""",
