@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli import backup, data
+from cli import backup, data, demo, evaluate, restyle
 from engine.app import Engine
 from engine.errors import LikemeError
 from engine.settings import load_settings
@@ -29,7 +29,16 @@ def likeme(ctx: click.Context) -> None:
     ctx.call_on_close(ctx.obj.close)
 
 
-for command in (data.import_, data.members, data.forget, backup.backup, backup.restore):
+for command in (
+    demo.demo,
+    data.import_,
+    data.members,
+    data.forget,
+    restyle.restyle,
+    evaluate.evaluate,
+    backup.backup,
+    backup.restore,
+):
     likeme.add_command(command)
 
 

@@ -1,6 +1,10 @@
 """The few objects that every interface calls, each built on first use."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from engine.settings import Settings
@@ -38,6 +42,14 @@ class Engine:
         from engine.rewrite.rewriter import Rewriter
 
         return Rewriter(self.settings, self.profiles)
+
+    @contextmanager
+    def scratch(self) -> Iterator["Engine"]:
+        """The same settings over an empty store, for texts that must stay out of the real one."""
+        with TemporaryDirectory() as folder:
+            places = {"home": Path(folder, "data"), "key_file": Path(folder, "key")}
+            with closing(Engine(self.settings.model_copy(update=places))) as engine:
+                yield engine
 
     def close(self) -> None:
         if "store" in self.__dict__:

@@ -21,6 +21,7 @@ class Request:
     strength: Strength = "normal"
     method: Method = "rag"
     attempt: int = 0  # the same request gives the same rewrite; another attempt draws afresh
+    alternatives: int = 0  # how many to look for beside the rewrite
     avoid: frozenset[str] = frozenset()  # words and emoji that the rewrite must not bring in
     local_only: bool = False  # the draft is someone else's, so it may not go to an endpoint
 

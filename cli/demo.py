@@ -1,0 +1,44 @@
+"""`likeme demo`: a first rewrite, with no token and no key."""
+
+from pathlib import Path
+
+import click
+
+from engine.app import Engine
+from engine.rewrite.request import Request
+
+SERVER = Path(__file__).with_name("demo.jsonl")
+DRAFT = (
+    "I would like to apologize for the delay in getting back to you. "
+    "Are you going to attend the game night tomorrow at 8?"
+)
+NEXT_STEPS = """\
+Next:
+  Your own draft     scripts/run demo "Any text that you like"
+  Your own writing   scripts/run import my-writing.txt --guild me --member me --consented
+                     scripts/run restyle --guild me --member me "Any text that you like"
+  On Discord         follow docs/discord-setup.md, then: scripts/run run"""
+
+
+@click.command()
+@click.argument("text", default=DRAFT)
+@click.pass_obj
+def demo(engine: Engine, text: str) -> None:
+    """Show one draft in the voices of a small, model-written server."""
+    from engine.ingest.jsonl import read_rows
+    from engine.store import FILES, Giver, NewText, Origin
+
+    texts = [NewText(row["member"], row["text"], Origin.OWN) for _, row in read_rows(SERVER)]
+    requests = [Request("demo", member, text) for member in dict.fromkeys(t.member for t in texts)]
+    with engine.scratch() as scratch:
+        for request in requests:
+            scratch.store.members.join("demo", request.member, [FILES], Giver.OPERATOR)
+        scratch.store.texts.add("demo", texts, FILES)
+        scratch.rewriter.warm()
+        click.echo(f"{click.style('The draft', bold=True)}\n  {text}\n")
+        for request in requests:
+            (sample,) = scratch.profiles.get("demo", request.member).typical(1)
+            name = click.style(request.member, bold=True)
+            click.echo(name + click.style(f", who writes: {sample}", dim=True))
+            click.echo(f"  {scratch.rewriter.restyle(request).text}\n")
+    click.echo(NEXT_STEPS)

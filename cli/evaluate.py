@@ -1,0 +1,68 @@
+"""`likeme eval`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli.eval_encoder import encoder
+from engine.app import Engine
+
+if TYPE_CHECKING:
+    from engine.evaluation.rewrites import Table
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
+
+
+@click.group("eval", commands=[encoder])
+def evaluate() -> None:
+    """Measure rewrites, the meaning check or a style encoder."""
+
+
+@evaluate.command()
+@click.option("--guild", required=True)
+@click.option("--per-member", type=click.IntRange(1), default=15, show_default=True)
+@json_option
+@click.pass_obj
+def rewrites(engine: Engine, guild: str, per_member: int, as_json: bool) -> None:
+    """Rewrite stiff versions of a server's held-out messages, and compare with the real ones."""
+    from engine.evaluation.rewrites import evaluate_rewrites
+
+    show(evaluate_rewrites(engine, guild, per_member), as_json)
+
+
+@evaluate.command()
+@click.argument("questions", type=FILE)
+@click.argument("outputs", type=FILE)
+@json_option
+@click.pass_obj
+def lamp(engine: Engine, questions: Path, outputs: Path, as_json: bool) -> None:
+    """Score ROUGE on LaMP-7's questions and outputs files."""
+    from engine.evaluation.lamp import evaluate_lamp
+
+    with engine.scratch() as scratch:
+        show(evaluate_lamp(scratch, questions, outputs), as_json)
+
+
+@evaluate.command()
+@click.pass_obj
+def meaning(engine: Engine) -> None:
+    """Count what the meaning check gets right, on 200 model-written candidates."""
+    from engine.evaluation.meaning_check import verdicts
+    from engine.rewrite.meaning import MeaningModel
+
+    for kind, right in sorted(verdicts(MeaningModel(engine.settings)).items()):
+        verb = "accepted" if kind == "reworded" else "rejected"
+        click.echo(f"{kind:26}{sum(right):4} of {len(right):3} {verb}")
+
+
+def show(table: "Table", as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(table, default=asdict))
+        return
+    columns = next(iter(table.values()))
+    for name, row in [("", list(columns)), *((name, row.values()) for name, row in table.items())]:
+        click.echo(f"{name:30}" + "".join(f"{cell!s:>15}" for cell in row))

@@ -1,0 +1,66 @@
+"""Merge an adapter into its base model and write the int8 result. Run by engine.models."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import torch
+from ctranslate2.converters import TransformersConverter
+from safetensors import safe_open
+from safetensors.torch import save_file
+from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
+from transformers.models.roberta.modeling_roberta import RobertaPooler
+
+from engine.rewrite.shortlist import vocabulary_map
+
+
+class LoadedModelConverter(TransformersConverter):
+    def __init__(self, name: str, model: Any) -> None:
+        super().__init__(name)
+        self.model = model
+
+    def load_model(self, *_: Any, **__: Any) -> Any:
+        return self.model
+
+
+@torch.no_grad()
+def merge(model: Any, adapter: Path) -> None:
+    with safe_open(adapter, "pt") as weights:
+        scale = float(weights.metadata()["scale"])
+        for name in (name for name in weights.keys() if ".lora_A." in name):  # noqa: SIM118
+            down, up = (weights.get_tensor(n).float() for n in (name, name.replace("_A.", "_B.")))
+            layer = name.removeprefix("base_model.model.").removesuffix(".lora_A.weight")
+            model.get_submodule(layer).weight += scale * up @ down
+
+
+def convert(kind: str, base: str, folder: Path, adapter: Path | None) -> None:
+    loader = AutoModelForSeq2SeqLM if kind == "writer" else AutoModelForSequenceClassification
+    model = loader.from_pretrained(base)
+    tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    if adapter:
+        merge(model, adapter)
+
+    with TemporaryDirectory(dir=folder.parent) as scratch:
+        output = Path(scratch) / "model"
+        if kind == "writer":
+            LoadedModelConverter(base, model).convert(str(output), quantization="int8")
+            (output / "vmap.txt").write_text(vocabulary_map(tokenizer), "utf-8", newline="\n")
+        else:
+            # CTranslate2 has no classifier, but the head's first layer is exactly a pooler.
+            model.roberta.pooler = RobertaPooler(model.config)
+            model.roberta.pooler.dense = model.classifier.dense
+            LoadedModelConverter(base, model.roberta).convert(str(output), quantization="int8")
+            save_file(model.classifier.out_proj.state_dict(), output / "head.safetensors")
+        tokenizer.save(str(output / "tokenizer.json"))
+        output.rename(folder)
+
+
+if __name__ == "__main__":
+    kind, base, folder, *adapter = sys.argv[1:]
+    try:
+        convert(kind, base, Path(folder), Path(adapter[0]) if adapter else None)
+    except (OSError, ValueError) as error:
+        sys.exit(str(error))

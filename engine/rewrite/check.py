@@ -1,0 +1,48 @@
+"""Which candidates may be shown: those that keep the facts and the meaning, and copy nothing."""
+
+from collections.abc import Sequence
+
+from engine.rewrite.facts import changed_fact
+from engine.rewrite.meaning import MeaningModel
+from engine.style.profiles import Profile
+from engine.text.canonical import canonical
+from engine.text.english import is_common, rank, words
+
+MIN_SAMENESS = 0.5
+COPIED_RUN = 6
+# Six words this common ("let me know if you need") are nobody's secret.
+STOCK_RANK = 120
+BORROWABLE_RANK = 400
+
+
+def meaning_faults(model: MeaningModel, pairs: Sequence[tuple[str, str]]) -> list[str | None]:
+    """For each (draft, candidate) of protected text, what changed, or None if nothing did."""
+    faults = [changed_fact(*pair) for pair in pairs]
+    undecided = [place for place, fault in enumerate(faults) if fault is None]
+    chances = model.sameness([pairs[place] for place in undecided])
+    for place, chance in zip(undecided, chances, strict=True):
+        if chance < MIN_SAMENESS:
+            faults[place] = "the meaning"
+    return faults
+
+
+def runs(text: str) -> set[tuple[str, ...]]:
+    found = words(text)
+    return set(zip(*(found[offset:] for offset in range(COPIED_RUN)), strict=False))
+
+
+def copies_history(draft: str, candidate: str, profile: Profile) -> bool:
+    return any(
+        max(map(rank, run)) > STOCK_RANK and profile.has_written(list(run))
+        for run in runs(candidate) - runs(draft)
+    )
+
+
+def has_stray_word(draft: str, candidate: str, examples: Sequence[str], profile: Profile) -> bool:
+    """A word lifted from the prompt's examples, or a garbled one."""
+    shown = set(words(" ".join(examples)))
+    return any(
+        (word in shown and rank(word) > BORROWABLE_RANK)
+        or not (is_common(word) or profile.has_written([word]))
+        for word in set(words(canonical(candidate))) - set(words(f"{draft} {canonical(draft)}"))
+    )

@@ -1,0 +1,108 @@
+"""Wordings from Flan-T5, a sentence at a time, prompted with the member's typical texts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import ctranslate2
+from tokenizers import Tokenizer
+
+from engine.device import WORKERS, serving_device
+from engine.models import prepare, wording_model
+from engine.rewrite.placeholders import Masked, mask
+from engine.rewrite.prompt import Tone, build_prompt, lamp_prompt, shorten_example
+from engine.rewrite.proposal import Job, Passage, Proposal, Wording
+from engine.settings import Settings
+from engine.style.retrievers import Retriever
+from engine.text.canonical import standardise
+from engine.text.english import looks_english
+from engine.text.sentences import Sentence, split_ending, split_sentences
+
+BEAMS = 4
+BATCH = 12
+# The adapter has seen nothing longer, so such a sentence gets habits alone.
+MAX_SENTENCE_TOKENS = 64
+
+
+def tone_for(job: Job) -> Tone:
+    if job.profile.habits.is_formal:
+        return "formal"
+    tones: dict[str, Tone] = {"light": "plain", "normal": "similar", "strong": "brief"}
+    return tones[job.request.strength]
+
+
+def reworded(sentence: Sentence, written: str) -> str:
+    """The model's words in the sentence's own frame: list marker, closing marks, emoji, spacing."""
+    body, ending, _ = split_ending(written)
+    if "?" not in ending or sentence.is_question:
+        # A question that became a statement keeps the model's full stop, for the check to see.
+        ending = sentence.ending if ("?" in ending) == sentence.is_question else ending
+    trailing = sentence.body[len(sentence.body.rstrip(",:;")) :]
+    if sentence.body[0].islower() and not body.startswith(("I ", "I'")):
+        body = body[:1].lower() + body[1:]
+    return str(replace(sentence, body=body.rstrip(",:;") + trailing, ending=ending))
+
+
+class FlanProposer:
+    def __init__(self, settings: Settings) -> None:
+        model = wording_model(settings)
+        folder, self._tuned = prepare(model, settings.cache), model.adapter is not None
+        self._retriever = Retriever(settings)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._translator = ctranslate2.Translator(
+            str(folder), serving_device(settings), inter_threads=WORKERS, intra_threads=1
+        )
+
+    def propose(self, jobs: Sequence[Job]) -> list[Proposal]:
+        plans = []
+        for job in jobs:
+            examples = self._retriever.examples(job.profile, job.request.text)
+            plan = []
+            for sentence in split_sentences(job.draft.text):
+                masked = self._model_input(sentence)
+                prompt = self._prompt(masked.text, job, examples) if masked else ""
+                plan.append((sentence, masked, prompt))
+            plans.append((examples, plan))
+        written = self.generate([prompt for _, plan in plans for _, _, prompt in plan if prompt])
+
+        def passage(sentence: Sentence, masked: Masked | None, prompt: str) -> Passage:
+            wordings = [
+                Wording(reworded(sentence, text), beam.confidence)
+                for beam in written.get(prompt, ())
+                if masked and (text := masked.unmask(beam.text))
+            ]
+            return Passage(str(sentence), wordings)
+
+        return [Proposal([passage(*step) for step in plan], examples) for examples, plan in plans]
+
+    def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
+        if self._tuned:
+            return build_prompt(sentence, tone_for(job), examples)
+        return lamp_prompt(sentence, [shorten_example(example) for example in examples])
+
+    def _model_input(self, sentence: Sentence) -> Masked | None:
+        if not looks_english(sentence.body):
+            return None
+        masked = mask(standardise(replace(sentence, body=sentence.body.rstrip(",:;"))))
+        return masked if len(self._tokenizer.encode(masked.text)) <= MAX_SENTENCE_TOKENS else None
+
+    def generate(self, prompts: Sequence[str]) -> dict[str, list[Wording]]:
+        distinct = list(dict.fromkeys(prompts))
+        results = self._translator.translate_batch(
+            [self._tokenizer.encode(prompt).tokens for prompt in distinct],
+            max_batch_size=min(BATCH, -(-len(distinct) // WORKERS)),
+            beam_size=BEAMS,
+            num_hypotheses=BEAMS,
+            length_penalty=0,
+            max_decoding_length=MAX_SENTENCE_TOKENS + 8,
+            return_scores=True,
+            return_end_token=True,
+            use_vmap=True,
+        )
+        return {
+            prompt: [
+                Wording(self._tokenizer.decode([*map(self._tokenizer.token_to_id, tokens)]), score)
+                for tokens, score in zip(result.hypotheses, result.scores, strict=True)
+                if tokens[-1] == "</s>" and "<unk>" not in tokens  # neither cut off nor garbled
+            ]
+            for prompt, result in zip(distinct, results, strict=True)
+        }

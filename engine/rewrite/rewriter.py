@@ -1,0 +1,147 @@
+"""The one path of every request: protect, propose, check, apply habits, rank."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from engine.errors import LikemeError
+from engine.rewrite.check import copies_history, has_stray_word, meaning_faults
+from engine.rewrite.facts import changed_fact
+from engine.rewrite.flan import FlanProposer
+from engine.rewrite.meaning import MeaningModel
+from engine.rewrite.proposal import Job, Passage, Proposal, Proposer
+from engine.rewrite.rank import Ranker
+from engine.rewrite.request import Method, Request, Rewrite
+from engine.settings import Settings
+from engine.style.habits.tally import avoided
+from engine.style.profiles import Profiles
+from engine.text.canonical import canonical
+from engine.text.english import looks_english, words
+from engine.text.protect import protect, straighten
+
+FEW_TEXTS = 20
+NOT_ENGLISH = "Only English is reworded, so this keeps its words and takes just your punctuation."
+KEPT_WORDING = "No rewording passed the checks{where}, so the draft's words stay, with your habits."
+STILL_LEARNING = "This is a cautious rewrite from only {count} of your messages. More will help."
+
+
+@dataclass
+class Shortlist:
+    """One passage's wordings on their way through the meaning check."""
+
+    passage: Passage
+    waiting: list[str]  # best first
+    wanted: int
+    passed: list[str] = field(default_factory=list)
+
+    def choice(self, turn: int) -> str:
+        return self.passed[turn % len(self.passed)] if self.passed else self.passage.original
+
+
+class Rewriter:
+    def __init__(self, settings: Settings, profiles: Profiles, rag: Proposer | None = None) -> None:
+        """`rag` takes Flan-T5's place, for comparisons."""
+        self._settings, self._profiles, self._rag = settings, profiles, rag
+        self._loading = threading.Lock()
+        self.proposers: dict[Method, Proposer] = {}
+
+    def warm(self) -> None:
+        """Load the models. The first time on a machine, download and convert them."""
+        with self._loading:
+            if "rag" not in self.proposers:
+                self.meaning = MeaningModel(self._settings)
+                self.proposers["rag"] = self._rag or FlanProposer(self._settings)
+
+    def restyle(self, request: Request) -> Rewrite:
+        (result,) = self.restyle_many([request])
+        if isinstance(result, LikemeError):
+            raise result
+        return result
+
+    def restyle_many(self, requests: Sequence[Request]) -> list[Rewrite | LikemeError]:
+        """In order. The models run once over all of them, which is quicker than one by one."""
+        results: dict[Request, Rewrite | LikemeError] = {}
+        jobs: dict[Method, list[Job]] = {}
+        for request in dict.fromkeys(requests):
+            try:
+                jobs.setdefault(request.method, []).append(self._job(request))
+            except LikemeError as error:
+                results[request] = error
+        for method, batch in jobs.items():
+            if batch:
+                self.warm()
+                rewrites = self._rewrite(batch, self.proposers[method].propose(batch))
+                results.update(zip((job.request for job in batch), rewrites, strict=True))
+        return [results[request] for request in requests]
+
+    def _job(self, request: Request) -> Job:
+        if request.method == "ticl":
+            raise LikemeError("The ticl method is not available in this version. Use rag.")
+        draft = protect(request.text.strip())
+        profile = self._profiles.get(request.guild, request.member)
+        return Job(request, profile, replace(draft, text=straighten(draft.text)))
+
+    def _rewrite(self, jobs: list[Job], proposals: list[Proposal]) -> list[Rewrite]:
+        rankers = [Ranker(job, self._profiles.encoder) for job in jobs]
+        shortlists = [
+            [shortlist(passage, job, proposal, ranker) for passage in proposal.passages]
+            for job, proposal, ranker in zip(jobs, proposals, rankers, strict=True)
+        ]
+        self._check_meaning([one for several in shortlists for one in several])
+        return [finish(*parts) for parts in zip(jobs, proposals, rankers, shortlists, strict=True)]
+
+    def _check_meaning(self, shortlists: list[Shortlist]) -> None:
+        """Best first and no further than needed, since this model costs as much as Flan-T5."""
+        while turn := [
+            (one, one.waiting.pop(0))
+            for one in shortlists
+            for _ in range(min(len(one.waiting), one.wanted - len(one.passed)))
+        ]:
+            pairs = [(one.passage.original, text) for one, text in turn]
+            for (one, text), fault in zip(turn, meaning_faults(self.meaning, pairs), strict=True):
+                if fault is None:
+                    one.passed.append(text)
+
+
+def shortlist(passage: Passage, job: Job, proposal: Proposal, ranker: Ranker) -> Shortlist:
+    distinct: dict[str, str] = {}
+    for text, _ in ranker.wordings(passage.wordings):
+        if not (
+            changed_fact(passage.original, text)
+            or has_stray_word(passage.original, text, proposal.examples, job.profile)
+            or copies_history(job.draft.text, text, job.profile)
+            or avoided(text, job.request.avoid) - avoided(passage.original, job.request.avoid)
+        ):
+            distinct.setdefault(" ".join(words(canonical(text))), text)
+    wanted = 1 + job.request.attempt + job.request.alternatives
+    return Shortlist(passage, list(distinct.values()), wanted)
+
+
+def finish(job: Job, proposal: Proposal, ranker: Ranker, shortlists: list[Shortlist]) -> Rewrite:
+    request, versions = job.request, {}
+    for turn in range(request.attempt, request.attempt + 1 + request.alternatives):
+        worded = "".join(one.choice(turn) for one in shortlists)
+        # Habits respell words, so what they make is searched for copies too.
+        forms = (
+            f
+            for f in ranker.typed_forms(worded)
+            if not copies_history(job.draft.text, f, job.profile)
+        )
+        # An alternative that differs only in its marks is no alternative.
+        if form := next((f for f in forms if tuple(words(f)) not in versions), None):
+            versions[tuple(words(form))] = job.draft.restore(form)
+    text, *alternatives = versions.values() or [request.text.strip()]
+    return Rewrite(text, tuple(alternatives), (*proposal.notices, *notices(job, shortlists)))
+
+
+def notices(job: Job, shortlists: list[Shortlist]) -> list[str]:
+    found = []
+    english = [one for one in shortlists if looks_english(one.passage.original)]
+    if not english and words(job.draft.text):
+        found.append(NOT_ENGLISH)
+    if kept := sum(not one.passed for one in english):
+        part = f" for {kept} of {len(english)} sentences" if kept < len(english) else ""
+        found.append(KEPT_WORDING.format(where=part))
+    if job.profile.count < FEW_TEXTS:
+        found.append(STILL_LEARNING.format(count=job.profile.count))
+    return found

@@ -1,0 +1,158 @@
+"""How a member opens and closes a message: fillers, laughs, closing marks and emoji."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+from engine.style.habits.tally import MIN_SHARE, MIN_USES, Dice, Observation, Tally
+from engine.text.canonical import LAUGH
+from engine.text.english import UNKNOWN_RANK, rank
+from engine.text.mood import Face, Mood, face_of
+from engine.text.protect import Protected
+from engine.text.sentences import ASKS, Sentence
+
+# How well each suits a mood, as a factor on the member's own rate.
+FIT: dict[Face | str, dict[Mood, float]] = {
+    "smile": {"cheerful": 2.5, "neutral": 1, "unhappy": 0, "solemn": 0},
+    "laugh": {"cheerful": 1.5, "neutral": 1, "unhappy": 0, "solemn": 0},
+    "frown": {"cheerful": 0, "neutral": 0, "unhappy": 2, "solemn": 0},
+    "!": {"cheerful": 3, "neutral": 0.8, "unhappy": 0, "solemn": 0},
+    "filler": {"cheerful": 0.6, "neutral": 0.6, "unhappy": 0.6, "solemn": 0},
+}
+
+# Words that add no claim. "Yes" and "no" would, so they are never brought in.
+OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
+OPENS_A_STATEMENT = "oh+|ah+|eh|well|btw|dude|bro"
+OPENER = regex.compile(
+    rf"(?i)(?P<word>{OPENS_A_QUESTION}|{OPENS_A_STATEMENT}|{LAUGH})(?:,|\.{{1,3}}|!)? (?=\w)"
+)
+OPENED_ALREADY = regex.compile(
+    rf"(?i)(?:{OPENS_A_QUESTION}|{OPENS_A_STATEMENT}|hi|hello|dear|good|happy|thank\w*|congrat\w+"
+    r"|welcome|yes|yeah|no|ok|okay|sure|please|see you|and|but|also|anyway|just so|reminder)\b|\w+,"
+)
+KNOWN_SIGN_OFFS = frozenset("la lah lor leh liao sia da yaar eh man dude bro mate".split())
+LAST_WORD = regex.compile(
+    r"(?r)(?P<previous>[\w']+)(?P<before>(?:,|[.!?]{1,3})? |\.{2,3})(?P<word>[A-Za-z]{2,8})\Z"
+)
+NEEDS_A_NOUN = frozenset(
+    "a an the my your ur to in on at of for with from by use using is and or "
+    "hi hey hello thanks thx bye night morning".split()
+)
+ENDING = regex.compile(r" ?[.!?]{0,4}| ?…")
+
+
+class Closing(NamedTuple):
+    before: str = ""  # marks and space ahead of the word
+    word: str = ""
+    ending: str = ""
+    emoji: str = ""  # with the space ahead of it
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+
+def could_sign_off(word: str) -> bool:
+    """A known particle, or a short word that is neither English nor a name."""
+    unknown = rank(word) > 4000 and rank(word.capitalize()) == UNKNOWN_RANK
+    return word in KNOWN_SIGN_OFFS or (len(word) <= 4 and word.islower() and unknown)
+
+
+def observe(protected: Protected, sentences: list[Sentence]) -> Iterator[Observation]:
+    opener = OPENER.match(protected.text)
+    yield "opening", opener[0] if opener else ""
+
+    last = sentences[-1]
+    if len(sentences) > 1 and face_of(last.body):  # "It broke. Haha."
+        previous = sentences[-2]
+        last = Sentence(f"{previous.words} {last.body}", last.ending, last.tail)
+    if not (last.body[-1:].isalnum() and ENDING.fullmatch(last.ending)):
+        return
+    emoji = protected.restore(regex.sub(r"(?<=\S).*", "", last.tail))
+    closing = Closing(ending=last.ending, emoji=emoji if face_of(emoji.strip()) else "")
+    if (end := LAST_WORD.search(last.body)) and (
+        face_of(end["word"])
+        or (could_sign_off(end["word"]) and end["previous"] not in NEEDS_A_NOUN)
+    ):
+        closing = closing._replace(before=end["before"], word=end["word"])
+        yield ("before", end["word"]), end["previous"].lower()
+    asks = last.is_question or "?" in closing.before
+    yield "question closing" if asks else "closing", closing
+
+
+class Flourishes:
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._uses = Counter[str]()
+        for closing, count in (tally["closing"] + tally["question closing"]).items():
+            for part in {closing.word.lower(), closing.ending, closing.emoji.strip()}:
+                self._uses[part] += count
+        self._messages = tally["opening"].total()
+        self.closings = {slot: self._closings(slot) for slot in ("closing", "question closing")}
+
+        opened = Counter[str]()
+        for opening, count in tally["opening"].items():
+            opened[opening_word(opening)] += count
+        self.openings = {
+            opening: count
+            for opening, count in tally["opening"].items()
+            if opened[opening_word(opening)] >= max(MIN_USES, MIN_SHARE * self._messages)
+        }
+
+    def _closings(self, slot: str) -> dict[Closing, float]:
+        """Every part that is not a habit is taken off, and the rest of the closing still counts."""
+        odds: Counter[Closing] = Counter()
+        least = max(MIN_USES, MIN_SHARE / 2 * self._messages)
+        for closing, count in self._tally[slot].items():
+            if self._uses[closing.emoji.strip()] < least:
+                closing = closing._replace(emoji="")
+            if closing.word and not self._signs_off(closing.word, least):
+                closing = closing._replace(before="", word="")
+            if self._uses[closing.ending] >= least or closing.ending == "?":
+                odds[closing] += count
+        return dict(odds)
+
+    def _signs_off(self, word: str, least: float) -> bool:
+        closed = self._uses[word.lower()]
+        if face_of(word) or word in KNOWN_SIGN_OFFS:
+            return closed >= least
+        # A word of their own: it closes many different messages and is seldom anywhere else.
+        varied = len(self._tally["before", word]) >= max(5, MIN_SHARE * self._messages)
+        return varied and closed >= 0.7 * self._tally["word"][word]
+
+    def opening(self, first: Sentence, dice: Dice) -> str:
+        if OPENED_ALREADY.match(first.body) or first.lead or not first.body[:1].isalpha():
+            return ""
+        fitting = OPENS_A_QUESTION if first.is_question else OPENS_A_STATEMENT
+        odds: dict[str, float] = {"": self._messages}
+        for opening, count in self.openings.items():
+            word = opening_word(opening)
+            if face_of(word) and not first.is_question:
+                odds[opening] = count * FIT["laugh"][dice.mood] * FIT["filler"][dice.mood]
+            elif regex.fullmatch(fitting, word):
+                odds[opening] = count * FIT["filler"][dice.mood]
+        return dice.draw("opening", odds, "")
+
+    def closing(self, last: Sentence, dice: Dice, marks_only: bool) -> str:
+        """What follows the last word, in place of the sentence's ending."""
+        asks = last.is_question
+        needs_question_mark = asks and not ASKS.match(last.body)
+        excited = "!" in last.ending
+        odds: dict[Closing, float] = {}
+        for closing, count in self.closings["question closing" if asks else "closing"].items():
+            marks = closing.before + closing.ending
+            if marks_only and (closing.word or closing.emoji):
+                continue
+            if asks and "?" not in marks and (needs_question_mark or marks.strip()):
+                continue
+            if "!" in marks:
+                count *= 6 if excited else FIT["!"][dice.mood]
+            for extra in filter(None, (closing.word, closing.emoji.strip())):
+                count *= FIT[face_of(extra) or "filler"][dice.mood] * min(dice.boldness, 1.5)
+            odds[closing] = count
+        return str(dice.draw(("closing", asks, marks_only), odds, Closing(ending=last.ending)))
+
+
+def opening_word(opening: str) -> str:
+    return opening.rstrip(",.! ").lower()

@@ -1,0 +1,129 @@
+"""Capitals, and the marks inside a message."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import regex
+
+from engine.style.habits.tally import Dice, Observation, Tally
+from engine.text.english import is_common, rank
+
+FIRST_WORD = regex.compile(r"[A-Za-z][a-z']*(?![\w.-]\w|\w)")
+PRONOUN_I = regex.compile(r"(?<![\w.'/-])[Ii](?='[a-z]| [a-z]|(?:m|ve)\b)")
+# "World War I ended" and "Part I of" are not about the writer.
+NUMERAL = regex.compile(r"(?r)(?<=\S )[A-Z][a-z]+ \Z")
+WEEKDAY = regex.compile(r"(?<=\w )(?i:mon|tues|wednes|thurs|fri|satur|sun)days?\b")
+INTERJECTION = r"(?i:yes|yea|yeah|yep|yup|ok|okay|hey|hi|hello|sorry|thanks|oh|well|sure|also|btw)"
+CLAUSE = r"(?:[Ii]|you|u|we|it|they|he|she)\b|[Ii]m\b"
+MARKS = r"(?P<marks> ?(?:,|\.{2,4}) ?| )"
+PAUSES = {
+    "after an interjection": regex.compile(rf"^{INTERJECTION}{MARKS}(?={CLAUSE}|can|that|do)"),
+    "before a conjunction": regex.compile(
+        rf"(?<=\w \w+){MARKS}(?=but \w|(?:so|and|because|then) (?:{CLAUSE}))"
+    ),
+}
+COMMA = regex.compile(r"(?<=[A-Za-z])(?: ?, ?)(?=[A-Za-z])")
+# Between two sentences. A comma before a subject is how some people join them.
+JOIN = regex.compile(
+    rf"(?<=[A-Za-z]{{2}})(?P<marks> ?[.!?]{{1,4}} {{0,2}}|, (?={CLAUSE}))(?=(?P<next>[A-Za-z]+))"
+)
+
+
+def case_of(word: str) -> str:
+    return "upper" if word[0].isupper() else "lower"
+
+
+def join_slot(marks: str) -> str:
+    return "case after dots" if ".." in marks else "case after a stop"
+
+
+def observe(text: str) -> Iterator[Observation]:
+    if len(text) > 12:
+        yield "capitals", "all" if text.isupper() else "some"
+    if first := FIRST_WORD.match(text):
+        yield "first I" if PRONOUN_I.match(text) else "first letter", case_of(first[0])
+    for pronoun in PRONOUN_I.finditer(text, 1):
+        yield "inner I", case_of(pronoun[0])
+    for day in WEEKDAY.finditer(text):
+        yield "weekday", case_of(day[0])
+    for slot, pattern in PAUSES.items():
+        for pause in pattern.finditer(text):
+            yield slot, pause["marks"]
+    for comma in COMMA.findall(text):
+        yield "comma", comma
+    for join in JOIN.finditer(text):
+        marks, following = join["marks"], join["next"]
+        # "node.js" is one word.
+        if marks != "." or rank(following.lower()) < 300:
+            yield "question join" if "?" in marks else "join", marks
+            if "," not in marks and following.lower() not in ("i", "im"):
+                yield join_slot(marks), case_of(following)
+
+
+class Punctuation:
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._odds = cache(tally.habitual)
+
+    def _draw(self, dice: Dice, current: str, *slots: str) -> str:
+        """From the first of the slots that enough is known about."""
+        odds: dict[Any, float] = next(filter(None, map(self._odds, slots)), {})
+        return dice.draw(slots[0], odds, current)
+
+    def inside(self, body: str, dice: Dice) -> str:
+        def comma(match: regex.Match[str]) -> str:
+            return self._draw(dice, ", ", "comma") if match[0] == ", " else match[0]
+
+        def pronoun(match: regex.Match[str]) -> str:
+            if match.start() == 0 or NUMERAL.search(body, endpos=match.start()):
+                return match[0]
+            return recase(match[0], self._draw(dice, case_of(match[0]), "inner I", "first I"))
+
+        def weekday(match: regex.Match[str]) -> str:
+            return recase(match[0], self._draw(dice, case_of(match[0]), "weekday", "inner I"))
+
+        for slot, pattern in PAUSES.items():
+            if (pause := pattern.search(body)) and pause["marks"] == ", ":
+                start, end = pause.span("marks")
+                body = body[:start] + self._draw(dice, ", ", slot) + body[end:]
+        body = COMMA.sub(comma, body)
+        return WEEKDAY.sub(weekday, PRONOUN_I.sub(pronoun, body))
+
+    def start(self, body: str, dice: Dice, after: str | None = None) -> str:
+        """The first letter: of a line, or of a sentence `after` those marks."""
+        if PRONOUN_I.match(body):
+            slots = ["first I", "inner I"] if after is None else ["inner I", "first I"]
+        elif after is None:
+            slots = []
+        elif not regex.search(r"[.!?]", after):
+            return recase(body, "lower")
+        else:
+            slots = [join_slot(after)]
+        return recase(body, self._draw(dice, case_of(body), *slots, "first letter"))
+
+    def join(self, ending: str, dice: Dice, may_splice: bool) -> str:
+        """What stands between two sentences of a line, in place of `ending` and a space."""
+        slot = "question join" if "?" in ending else "join"
+        odds = {
+            marks: count
+            for marks, count in self._odds(slot).items()
+            if ("!" in marks) == ("!" in ending) and (may_splice or "," not in marks)
+        }
+        return dice.draw((slot, may_splice), odds, ending + " ")
+
+    def shouts(self, dice: Dice) -> bool:
+        """Only for someone who always types so: from anyone else it reads as anger."""
+        return (
+            self._tally.share("capitals", "all") > 0.7 and self._draw(dice, "", "capitals") == "all"
+        )
+
+
+def recase(text: str, case: str) -> str:
+    return (text[0].upper() if case == "upper" else text[0].lower()) + text[1:]
+
+
+def starts_plainly(body: str) -> bool:
+    """False when the first word may be a name, whose capitals are not the member's to choose."""
+    first = FIRST_WORD.match(body)
+    return bool(first and is_common(first[0].lower()))

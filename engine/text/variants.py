@@ -1,0 +1,78 @@
+"""Finding interchangeable forms in a text: "you" and "u", "do not" and "don't"."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import regex
+
+# Not inside a path, a compound or a dotted abbreviation.
+TOKEN = regex.compile(r"(?<![\w'’/\\-]|\b\w\.)(?:[A-Za-z0-9]+(?:'[a-z]+)?|&)(?![\w/\\-]|\.\w\b)")
+WORD_CONTINUES = regex.compile(r"[\w'’-]")
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Forms that mean the same where `before` and `after` hold. The first is the standard one."""
+
+    forms: tuple[str, ...]
+    ambiguous: frozenset[str]  # may be another word, so a draft that has one keeps it
+    before: regex.Pattern[str] | None
+    after: regex.Pattern[str] | None
+
+    def fits(self, text: str, start: int, end: int) -> bool:
+        return (self.before is None or bool(self.before.match(text, start))) and (
+            self.after is None or bool(self.after.match(text, end))
+        )
+
+
+def group(forms: str, before: str = "", after: str = "") -> Group:
+    """`forms` are separated by bars, with `~` in front of the ambiguous ones."""
+    listed = forms.split("|")
+    return Group(
+        tuple(form.removeprefix("~") for form in listed),
+        frozenset(form[1:] for form in listed if form.startswith("~")),
+        regex.compile(before) if before else None,
+        regex.compile(after, regex.IGNORECASE) if after else None,
+    )
+
+
+class Variants:
+    def __init__(self, groups: Iterable[Group]) -> None:
+        self.groups = tuple(groups)
+        self._by_first_word: dict[str, list[tuple[str, Group]]] = defaultdict(list)
+        entries = [(form, group) for group in self.groups for form in group.forms]
+        for form, owner in sorted(entries, key=lambda entry: -len(entry[0])):
+            self._by_first_word[form.split()[0].lower()].append((form, owner))
+
+    def find(self, text: str) -> Iterator[tuple[int, str, Group]]:
+        """Each form with its place, longest first and never overlapping."""
+        taken = 0
+        for token in TOKEN.finditer(text):
+            start = token.start()
+            for form, owner in self._by_first_word.get(token[0].lower(), ()):
+                end = start + len(form)
+                if (
+                    start >= taken
+                    and text[start:end].lower() == form.lower()
+                    and not WORD_CONTINUES.match(text, end)
+                    and owner.fits(text, start, end)
+                ):
+                    taken = end
+                    yield start, form, owner
+
+    def swap(self, sentence: str, choose: Callable[[str, Group], str]) -> str:
+        """Replace each form with the chosen one, except in names, titles and acronyms."""
+        pieces, position = [], 0
+        for start, form, owner in self.find(sentence):
+            written = sentence[start : start + len(form)]
+            ordinary = written in (form, form.lower(), "OK") or (
+                start == 0 and written[1:] == form[1:]
+            )
+            if not ordinary or form in owner.ambiguous or (new := choose(form, owner)) == form:
+                continue
+            if start == 0 and written[0].isupper():
+                new = new[0].upper() + new[1:]
+            pieces += [sentence[position:start], new]
+            position = start + len(form)
+        return "".join(pieces) + sentence[position:]

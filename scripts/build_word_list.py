@@ -1,0 +1,63 @@
+"""Rebuild the list of common English words from chat corpora and the model-written rewordings."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from engine.style.formality import phrase_table
+from engine.text.english import WORD, WORD_LIST
+from engine.text.protect import protect, straighten
+from engine.text.sentences import split_sentences
+from engine.training.corpus import read_authors, read_rewordings
+
+# A word that few people use is a name, a typo or a private matter.
+MIN_AUTHORS = 12
+# Chat writes names in lower case too, so a modest share of capitals marks one.
+NAME_SHARE = 0.3
+
+
+def inner_words(texts: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
+    """All words in lower case, and those past a sentence's start as they were written."""
+    everywhere, inside = Counter[str](), Counter[str]()
+    for text in texts:
+        for sentence in split_sentences(straighten(protect(text).text)):
+            found = [word for word in WORD.findall(sentence.body) if word.isascii()]
+            everywhere.update(word.lower() for word in found)
+            inside.update(found[1:])
+    return everywhere, inside
+
+
+@click.command()
+@click.argument("corpora", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+def main(corpora: tuple[Path, ...]) -> None:
+    written, written_inside = inner_words(
+        [text for row in [*read_rewordings(), *phrase_table()] for text in row]
+    )
+    chat, chat_inside, users = Counter[str](), Counter[str](), Counter[str]()
+    for texts in read_authors(corpora).values():
+        everywhere, inside = inner_words(texts)
+        chat.update(everywhere)
+        chat_inside.update(inside)
+        users.update(everywhere.keys())
+
+    def as_listed(word: str) -> str:
+        name = word.capitalize()
+        if word == "i" or word.startswith("i'") or written_inside[word] > written_inside[name]:
+            return word
+        is_name = written_inside[name] or chat_inside[name] > NAME_SHARE * (chat_inside[word] + 3)
+        return name if is_name else word
+
+    def frequency(word: str) -> float:
+        return written[word] / written_total + chat[word] / chat_total
+
+    written_total, chat_total = written.total(), chat.total()
+    kept = sorted({*written, *(word for word in users if users[word] >= MIN_AUTHORS)})
+    kept.sort(key=frequency, reverse=True)
+    WORD_LIST.write_text("".join(f"{as_listed(word)}\n" for word in kept), "utf-8")
+    click.echo(f"{len(kept):,} words written to {WORD_LIST}")
+
+
+if __name__ == "__main__":
+    main()
