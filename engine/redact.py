@@ -32,7 +32,7 @@ _STATED_SECRET = re.compile(
     (?: (?P<password> pass(?:word|wd|phrase|code) | pwd? )
       | (?:api|access|auth|secret)?(?:key|token) | secret | pass | code | pin | otp | cv[vc]
       | bearer | authorization:\ basic | ssn | combo )
-    (?![a-z]) ["'*`]{0,2}
+    (?![a-z]) (?:["'*`]{1,2}(?!s\ ))?
     (?P<link> (?:\ (?:for|to|of|on)(?:\ [\w.'-]{1,30}){1,3}?)?
               (?:\s{0,3}(?:=>|[:=]) | \ (?:is\ now|is|was):?(?=\s) | ['’]s(?=\s)) )?
     \s{0,3} (?<![^\W_])
@@ -51,10 +51,12 @@ _NO_PASSWORD = re.compile(
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(
     r"""
-      <[@#a:t/][^<>\n]{0,100}\d(?::\w)?>                 # Discord's markup, which is kept
-    | \b(?:\d{4}[-./]\d\d?[-./]\d\d? | \d\d?[-./]\d\d?[-./](?:19|20)\d\d)(?![-./]?\d)  # and dates
+    # Matched first so that they are kept: Discord's markup, ids in links, and dates.
+      <(?:@[!&]? | \# | a?:\w{1,32}: | /[\w\ -]{1,100}: | t:)\d+(?::\w)?>
+    | /\d{17,20}\b
+    | \b(?:(?:19|20)\d\d[-./]\d\d?[-./]\d\d? | \d\d?[-./]\d\d?[-./](?:19|20)\d\d)(?![-./]?\d)
     | (?P<iban> \b[A-Z]{2}\d\d(?:\ ?[A-Z\d]{4}){3,7}(?:\ ?\d{1,3})?\b )
-    | (?<![\d$€£#/]) (?<![$€£\d][.,]) (?<![\d][:])
+    | (?<![\d$€£]) (?<!\d[.:])
       (?P<number> \(?\+?\d (?:(?:\)?[ \u00a0.\u2010-\u2015/-]?|\ -\ )\(?\d){6,} )
     """,
     re.VERBOSE,

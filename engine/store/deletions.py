@@ -4,16 +4,8 @@ import sqlite3
 from collections.abc import Iterable
 
 from engine.store.cipher import Cipher
-from engine.store.identity import KnownBy
+from engine.store.identity import KnownBy, moment_of
 from engine.store.records import Origin
-
-DISCORD_EPOCH_MS = 1_420_070_400_000
-
-
-def moment_of(message_id: str) -> int | None:
-    """The millisecond in a Discord id: all that ties it to a row of an exporter's CSV."""
-    is_discord_id = message_id.isdecimal() and len(message_id) <= 20
-    return (int(message_id) >> 22) + DISCORD_EPOCH_MS if is_discord_id else None
 
 
 class Deletions:

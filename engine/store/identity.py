@@ -12,6 +12,7 @@ from engine.store.records import NewText, Origin
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND = timedelta(milliseconds=1)
+DISCORD_EPOCH_MS = 1_420_070_400_000
 SECOND = 1000
 MINUTE = 60 * SECOND
 # Every time zone is a whole number of quarter hours, and at most 14 hours, from UTC.
@@ -50,6 +51,12 @@ class Match(NamedTuple):
 _MATCH = "id, known_by, origin, deleted, title IS NULL"
 
 
+def moment_of(message_id: str) -> int | None:
+    """The millisecond in a Discord id: all that ties it to a row of an exporter's CSV."""
+    is_discord_id = message_id.isdecimal() and len(message_id) <= 20
+    return (int(message_id) >> 22) + DISCORD_EPOCH_MS if is_discord_id else None
+
+
 def normalise(text: str) -> str:
     if "<" in text:
         text = _CUSTOM_EMOJI.sub(r"\1", text)
@@ -66,6 +73,10 @@ def identify(cipher: Cipher, guild: str, member_id: int, new: NewText) -> Identi
     if new.time:
         time = new.time if new.time.tzinfo else new.time.replace(tzinfo=UTC)
         sent_at = (time - EPOCH) // MILLISECOND
+        # A data package drops the milliseconds, but its ids still have them.
+        if new.message_id and not sent_at % SECOND:
+            moment = moment_of(new.message_id) or 0
+            sent_at = moment if 0 <= moment - sent_at < SECOND else sent_at
     return Identity(
         member_id,
         int(KnownBy.MESSAGE_ID if new.message_id else known_by),
@@ -91,7 +102,7 @@ def find_stored(
         ).fetchone()
     else:
         row = _same_time_and_words(db, identity, identity.known_by)
-    for kind in kinds:
+    for kind in sorted(kinds):
         if row is None and kind != identity.known_by:
             row = _same_time_and_words(db, identity, kind) or _near_in_time(
                 db, cipher, new, identity, kind

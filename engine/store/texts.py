@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from engine.store.deletions import Deletions, moment_of
+from engine.store.deletions import Deletions
 from engine.store.identity import (
     EPOCH,
     MILLISECOND,
@@ -17,6 +17,7 @@ from engine.store.identity import (
     fingerprint,
     identify,
     kinds_stored,
+    moment_of,
     normalise,
 )
 from engine.store.records import NewText, Origin, Outcome, StoredText
@@ -105,6 +106,12 @@ class Texts:
             if row is None or normalise(self._cipher.decrypt(row[3])) == normalise(text):
                 return False
             text_id, member_id, member, _ = row
+            # The old words count as deleted: an export without ids would bring them back.
+            db.execute(
+                """INSERT INTO texts (member_id, known_by, sent_at, fingerprint, origin, deleted)
+                   SELECT member_id, ?, sent_at, fingerprint, origin, 1 FROM texts WHERE id = ?""",
+                (KnownBy.TIME, text_id),
+            )
             new_fingerprint = fingerprint(self._cipher, guild, member, text)
             self._replace(db, text_id, new_fingerprint, self._cipher.encrypt(text))
             _raise_revisions(db, [member_id])
