@@ -41,6 +41,12 @@ class Settings(BaseSettings):
     llm_url: str | None = None
     llm_model: str | None = None
     llm_key: SecretStr | None = None
+    llm_explainer: str | None = None  # another model at the same endpoint
+    # Tokens. Ollama's window is this small by default, and it cuts a longer prompt silently.
+    llm_context: int = Field(4096, ge=1024)
+    llm_timeout: float = Field(60, gt=0)
+    llm_concurrency: int = Field(2, ge=1, le=64)
+    llm_daily_tokens: int = Field(1_000_000, ge=1)
 
     @property
     def llm_host(self) -> str | None:
@@ -54,9 +60,20 @@ class Settings(BaseSettings):
                 f"the key ({self.key_file}) lies inside the data folder ({self.home}), so a copy "
                 "of that folder would be readable: move LIKEME_HOME or LIKEME_KEY_FILE"
             )
-        if self.llm_url and not self.llm_url.startswith(("http://", "https://")):
-            raise ValueError("LIKEME_LLM_URL must start with http:// or https://")
+        if self.llm_url and not _is_web_address(self.llm_url):
+            raise ValueError(
+                "LIKEME_LLM_URL must start with http:// or https:// and name a host, "
+                "as in http://localhost:11434/v1"
+            )
         return self
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:  # a port that is no number
+        return False
 
 
 def load_settings() -> Settings:
