@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli import backup, data, demo, evaluate, restyle
+from cli import backup, data, demo, evaluate, restyle, train
 from engine.app import Engine
 from engine.errors import LikemeError
 from engine.settings import load_settings
@@ -35,6 +35,7 @@ for command in (
     data.members,
     data.forget,
     restyle.restyle,
+    train.train,
     evaluate.evaluate,
     backup.backup,
     backup.restore,
