@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.eval_encoder import encoder
+from cli.eval_ticl import ticl, words
 from engine.app import Engine
 
 if TYPE_CHECKING:
@@ -17,9 +18,9 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
 
 
-@click.group("eval", commands=[encoder])
+@click.group("eval", commands=[encoder, ticl, words])
 def evaluate() -> None:
-    """Measure rewrites, the meaning check or a style encoder."""
+    """Measure rewrites, TICL, the meaning check or a style encoder."""
 
 
 @evaluate.command()
