@@ -8,7 +8,7 @@ from engine.ingest.reading import Item, Options, Skip
 from engine.ingest.source import Source
 from engine.store import NewText, Origin
 
-TYPED_BY_PEOPLE = ("Default", "Reply")
+TYPED_BY_PEOPLE = ("default", "reply")
 DIRECT_MESSAGES_GUILD = "0"
 
 
@@ -56,7 +56,7 @@ def _guild_and_channel(source: Source) -> tuple[str, fields.Record]:
 
 def _to_text(message: fields.Record, channel: str | None, parent: str | None) -> Item:
     author = fields.section(message, "author")
-    if fields.required_id(message, "type") not in TYPED_BY_PEOPLE:
+    if fields.required_id(message, "type").lower() not in TYPED_BY_PEOPLE:
         return Skip.NOTICE
     if author.get("isBot"):
         return Skip.BOT

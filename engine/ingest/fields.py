@@ -13,7 +13,7 @@ Record = Mapping[str, Any]
 
 # Half an emoji, which JSON can hold and UTF-8 cannot.
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-_ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+?1\d")
+_ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+?1\d|\d{16,}[.,]0+")
 _UNIX_TIME = re.compile(r"(?P<seconds>\d{9,10}(\.\d+)?)|\d{12,13}")
 
 
@@ -36,6 +36,8 @@ def convert_rows(
 def clean(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _LONE_SURROGATE.sub("\ufffd", text))
+        # No-break spaces come from copying a web page, not from the writer.
+        text = text.replace("\u00a0", " ")
     return text.strip()
 
 
@@ -83,11 +85,11 @@ def time(record: Record, key: str) -> datetime | None:
     if unix := _UNIX_TIME.fullmatch(value):
         return datetime.fromtimestamp(float(value) / (1 if unix["seconds"] else 1000), UTC)
     try:
-        return datetime.fromisoformat(value)
+        return datetime.fromisoformat(value.replace("/", "-"))
     except ValueError:
         raise BadRecordError(
             f'"{key}" is {value[:40]!r}, which is not an ISO date. Write it like '
-            "2024-01-31 14:30:00, or use the file as it was exported."
+            "2024-01-31 14:30:00. If an exporter made the file, export as JSON instead."
         ) from None
 
 

@@ -78,7 +78,7 @@ def _read_unmarked(source: Source, options: Options, head: str) -> Iterator[Item
     if source.suffix in JSON_SUFFIXES:
         return native.read_jsonl(source, options)
     if "\0" in head:
-        problem = 'it is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").'
+        problem = 'it has NUL bytes, so is not UTF-8 text. Save it as UTF-8 (Excel: "CSV UTF-8").'
         is_meant_as_text = source.suffix in (*TABLE_SUFFIXES, ".txt")
         raise source.error(problem) if is_meant_as_text else NotTextsError(name, problem)
     if source.suffix in TABLE_SUFFIXES:

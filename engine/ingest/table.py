@@ -19,7 +19,7 @@ csv.field_size_limit(limits.RECORD_CHARS)
 class Header(NamedTuple):
     line: int
     separator: str
-    columns: list[str]  # in lower case
+    columns: list[str]  # in lower case, without spaces or underscores
     padded: bool  # written `a, b`
 
 
@@ -27,7 +27,7 @@ def find_header(lines: Iterable[str], *required: str) -> Header | None:
     for number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
         for separator in SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            columns = [cell.strip().lower() for cell in cells]
+            columns = ["".join(cell.lower().replace("_", " ").split()) for cell in cells]
             if set(required) <= set(columns):
                 return Header(number, separator, columns, f"{separator} " in line)
     return None

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from engine.errors import LikemeError
+
 ROWS = "member,text\nana,one\nana,one\nana,two\nbo,three\n"
 
 
@@ -56,6 +58,16 @@ def test_forget_asks_first_and_no_import_undoes_it(likeme, rows):
     again = likeme("import", rows, "--guild", "g", "--consented")
     assert "3  author asked to be forgotten" in again.stdout
     assert [row["member"] for row in members(likeme)] == ["bo"]
+
+
+def test_a_running_engine_stops_using_a_forgotten_profile(likeme, engine, tmp_path):
+    (tmp_path / "ana.txt").write_text("one\ntwo\nthree\nfour\nfive\n")
+    likeme("import", "ana.txt", "--guild", "g", "--member", "ana", "--consented")
+    assert engine.profiles.get("g", "ana").count == 5
+
+    likeme("forget", "--guild", "g", "--member", "ana", "--yes")
+    with pytest.raises(LikemeError):
+        engine.profiles.get("g", "ana")
 
 
 def test_a_mistyped_name_is_not_reported_as_forgotten(likeme, rows):

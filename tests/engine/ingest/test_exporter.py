@@ -84,6 +84,11 @@ def test_csv_of_each_vintage_and_then_json_give_one_text(save, run, stored, cont
     assert run(save("a.json", export(message(1, live_spelling)))).counts == {Outcome.DUPLICATE: 1}
 
 
+def test_a_retyped_header_still_gives_ids_not_names(save, run, stored):
+    run(save("a.csv", NEW_CSV.replace("AuthorID", "Author ID")))
+    assert stored() == {ANA: [BEANS]}
+
+
 def test_a_name_without_an_id_cannot_bring_back_someone_forgotten(save, run, store, stored):
     run(save("oldest.csv", OLDEST_CSV), guild="corpus")
     assert stored(guild="corpus") == {"ana#0001": [BEANS]}

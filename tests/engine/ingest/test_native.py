@@ -49,6 +49,7 @@ def test_values_that_look_like_numbers_or_gaps_survive(save, run, stored, conten
         LINES,
         "\ufeff" + LINES.replace("}\n", "}\r\n  \r\n"),
         LINES.replace("é", "e\u0301").strip(),
+        LINES.replace(" ok", "\u00a0ok"),
         gzip.compress(LINES.encode()),
         TABLE,
         "\ufeff" + TABLE.replace("\n", "\r\n"),
@@ -56,7 +57,7 @@ def test_values_that_look_like_numbers_or_gaps_survive(save, run, stored, conten
         'Chat log\n\nmember\ttext\tmood\nana\tcafé, ok?\t\nbo\t"two\nlines"\tfine\n',
         'member, text\nana, "café, ok?"\nbo, "two\nlines"\n',
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_files_as_people_save_them_are_recognised_whatever_their_name(save, run, stored, content):
     assert run(save("wrong.txt", content)).problems == []
@@ -64,7 +65,7 @@ def test_files_as_people_save_them_are_recognised_whatever_their_name(save, run,
 
 
 @pytest.mark.parametrize(
-    "time", ['"2024-03-04 10:00"', '"2024-03-04T10:00Z"', 1709546400, 1709546400000]
+    "time", ['"2024/03/04 10:00"', '"2024-03-04T10:00Z"', 1709546400, 1709546400000]
 )
 def test_times_are_iso_or_unix(save, run, stored, time):
     run(save("a.jsonl", f'{{"member": "ana", "text": "hi", "time": {time}}}'))

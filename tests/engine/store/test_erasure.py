@@ -21,12 +21,15 @@ def tables(store):
 
 
 def cascades(store, table):
-    """The columns by which a table's rows go with those of another, and that other."""
+    """The columns by which a table's rows go with those of another, and that other.
+
+    A row may belong to no server, but a row of a member's table must belong to a member.
+    """
     return dict(
         store.query(
             """SELECT "from", "table" FROM pragma_foreign_key_list(:table)
                JOIN pragma_table_info(:table) ON name = "from"
-               WHERE on_delete = 'CASCADE' AND ("notnull" OR pk)""",
+               WHERE on_delete = 'CASCADE' AND ("notnull" OR pk OR "table" = 'guilds')""",
             {"table": table},
         )
     )
