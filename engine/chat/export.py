@@ -1,0 +1,40 @@
+"""A copy of everything that is stored about one member of one server."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from engine.chat.records import Records
+
+
+def export_files(records: Records, guild: str, member: str, most_bytes: int) -> list[bytes]:
+    """JSON Lines, in as many files as the size limit needs."""
+    files = [bytearray()]
+    for record in _records_of(records, guild, member):
+        line = (json.dumps(record, ensure_ascii=False, default=str) + "\n").encode()
+        if files[-1] and len(files[-1]) + len(line) > most_bytes:
+            files.append(bytearray())
+        files[-1] += line
+    return [bytes(file) for file in files if file]
+
+
+def _records_of(records: Records, guild: str, member: str) -> Iterator[dict[str, Any]]:
+    owner = records.store.members.current(guild, member)
+    if owner is None:
+        return
+    yield {
+        "record": "membership",
+        "server": guild,
+        "user": member,
+        "consents": dict(owner.consents),
+        "paused": owner.paused,
+        "avoid": sorted(records.avoided.of(guild, member)),
+    }
+    for text in records.store.texts.recent(guild, member):
+        yield {"record": "text", **asdict(text)}
+    for preference in records.feedback.of(guild, member):
+        yield {"record": "feedback", **preference.model_dump(mode="json")}
+    for draft in records.drafts.recent(guild, member):
+        fields = {"text", "strength", "method", "rewrite"}
+        yield {"record": "draft", **draft.model_dump(mode="json", include=fields)}
