@@ -1,0 +1,72 @@
+"""The `/style` group, and the card that shows a member their profile."""
+
+from asyncio import to_thread
+
+import discord
+from discord import app_commands
+
+from bot import replies
+from bot.commands import leaving, privacy, teaching
+from bot.consent import invite_to_join, joined_member
+from bot.markup import counted, excerpt, listing, plain
+from bot.replies import Interaction, card
+from engine.store import LIVE, Member
+from engine.style.profiles import MIN_TEXTS, TooFewTexts
+
+TYPICAL_MESSAGES = 3
+
+
+@app_commands.command()
+async def show(interaction: Interaction) -> None:
+    """See what I have learned about how you write"""
+    member = await joined_member(interaction)
+    if member is None:
+        return
+    await replies.send(interaction, embed=await to_thread(_profile_card, interaction, member))
+    if LIVE not in member.consents:
+        await invite_to_join(interaction, in_place=False)
+
+
+def _profile_card(interaction: Interaction, member: Member) -> discord.Embed:
+    bot, owner = interaction.client, (member.guild, member.member)
+    known = f"I hold {counted(bot.engine.store.texts.count(*owner), 'message')} of yours"
+    fields = {}
+    try:
+        profile = bot.engine.profiles.get(*owner)
+    except TooFewTexts:
+        known += f", and need {MIN_TEXTS} different ones. Add some with `/style teach`."
+    else:
+        known += f", and your style comes from {profile.count:,} different ones."
+        habits = listing(f"- {plain(habit)}" for habit in profile.habits.describe())
+        fields["Habits"] = habits or "None that stand out yet."
+        typical = profile.typical(TYPICAL_MESSAGES)
+        fields["Typical of you"] = listing(f"- {excerpt(text)}" for text in typical)
+    if avoided := bot.records.avoided.of(*owner):
+        fields["Never used"] = listing(map(plain, sorted(avoided)), ", ")
+    embed = card("How you write", f"{known}\n{_learning(interaction, member)}")
+    for name, value in fields.items():
+        embed.add_field(name=name, value=value, inline=False)
+    return embed
+
+
+def _learning(interaction: Interaction, member: Member) -> str:
+    bot = interaction.client
+    if LIVE not in member.consents or not bot.intents.message_content:
+        return "I am not reading your messages in this server."
+    if member.paused:
+        return "Learning is paused. `/style resume` starts it again."
+    reading = bot.records.readings.joining(member.guild, member.member)
+    if reading and not reading.finished:
+        return "I am still reading your history."
+    return "I keep learning as you chat."
+
+
+group = app_commands.Group(name="style", description="Your writing style, and your data")
+group.add_command(show)
+group.add_command(teaching.teach)
+group.add_command(teaching.avoid)
+group.add_command(leaving.pause)
+group.add_command(leaving.resume)
+group.add_command(privacy.export)
+group.add_command(leaving.forget)
+group.add_command(privacy.privacy)
