@@ -1,0 +1,44 @@
+"""Commands that keep running."""
+
+import sys
+
+import click
+
+from engine.app import Engine
+
+# Each is a command of its own, which `likeme run` starts as a process.
+PARTS = ("bot",)
+
+
+@click.command()
+@click.pass_obj
+def bot(engine: Engine) -> None:
+    """Run the Discord bot alone."""
+    from bot.application import SetupError
+    from bot.logs import start_logging
+    from bot.serve import serve
+    from engine.supervisor import NEEDS_SETUP
+
+    start_logging()
+    try:
+        serve(engine)
+    except SetupError as error:
+        click.ClickException(str(error)).show()
+        sys.exit(NEEDS_SETUP)
+
+
+@click.command()
+@click.pass_obj
+def run(engine: Engine) -> None:
+    """Run everything, and restart any part that dies. Ctrl+C stops it."""
+    import asyncio
+
+    from bot.logs import start_logging
+    from engine.supervisor import NEEDS_SETUP, supervise
+
+    start_logging()
+    # A wrong key or a newer database is reported once, here, instead of at every restart.
+    engine.store.close()
+    commands = {part: [sys.executable, "-P", "-m", "cli", part] for part in PARTS}
+    if not asyncio.run(supervise(commands)):
+        sys.exit(NEEDS_SETUP)
