@@ -72,6 +72,8 @@ def ticl(
     rows = [(n, r.wins, r.unwritten, f"{r.likeness:.3f}") for n, r in report.recipes.items()]
     for name, rate, *more in [*rows, ("Judge: author over another", report.judge_accuracy, "", "")]:
         click.echo(line(name, str(rate), rate.pairs, rate.split, rate.unjudged, *more).rstrip())
+    if trimmed := [name for name, result in report.recipes.items() if result.trimmed]:
+        note(f"Prompts were trimmed for {', '.join(trimmed)}. Raise LIKEME_LLM_CONTEXT if you can.")
     if report.judge_accuracy.low <= 0.5:
         note("This judge is not shown to beat chance, so its wins say nothing.")
     note(f"{report.authors} authors. This run: {report.used}.")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -21,6 +22,7 @@ from engine.store.files import write_whole
 from engine.store.llm_usage import Usage
 from engine.ticl.access import require_agreement
 from engine.ticl.likeness import likeness
+from engine.ticl.questions import attempt
 from engine.ticl.recipes import Recipe
 from engine.ticl.search import Search, best_of
 
@@ -32,6 +34,7 @@ class Result:
     wins: Rate
     likeness: float  # the score that checkpoints are chosen by, here on the test texts
     unwritten: int  # tasks with no usable reply, each of which counts as a loss
+    trimmed: int  # authors whose prompt did not fit the context window whole
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,9 @@ def evaluate_ticl(
 
         def asker_for(*names: str) -> Asker:
             def ask(question: Question) -> str:
-                for name in names if guild is not None else ():
-                    require_agreement(settings, engine.store, guild or "", name)
+                if guild is not None:
+                    for name in names:
+                        require_agreement(settings, engine.store, guild, name)
                 return endpoint.ask(question, guild)
 
             return Journal(ask, replies, lambda: _keep(keep, REPLIES_NAME, json.dumps(replies)))
@@ -74,33 +78,34 @@ def evaluate_ticl(
         accuracy = _judge_accuracy(asker_for, judge, authors)
         results = {}
         for name, recipe in recipes.items():
-            searches = [
-                Search(asker_for(a.name), model, explainer, engine.profiles.encoder, recipe)
+            entrants = [
+                (a, Search(asker_for(a.name), model, explainer, engine.profiles.encoder, recipe))
                 for a in authors
             ]
-            results[name] = _compete(name, list(zip(authors, searches, strict=True)), judge, keep)
+            results[name] = _compete(name, entrants, judge, settings.llm_context, keep)
         real = [{"member": a.name, "text": example.text} for a in authors for example in a.test]
         _keep_rows(keep, "author", real)
         return Report(results, accuracy, len(authors), endpoint.used)
 
 
 def _compete(
-    name: str, entrants: Sequence[tuple[Author, Search]], judge: str, keep: Path | None
+    name: str, entrants: Sequence[tuple[Author, Search]], judge: str, window: int, keep: Path | None
 ) -> Result:
-    rows, wins, scores = [], [], []
+    rows, wins, scores, trimmed = [], [], [], set()
     with progress_bars() as bars:
         for author, search in bars.track(entrants, description=name):
             prompt = best_of(list(search.checkpoints(author.start, author.validation))).prompt
             samples = [example.text for example in author.start.examples]
-            for example in author.test:
-                output = search.write(prompt, example.task)
-                rows.append({"member": author.name, "text": example.task, "output": output})
-                wins.append(
-                    contest(search.llm, judge, samples, output, example.text) if output else 0
-                )
-                scores.append(likeness(search.encoder, output, example.text) if output else 0)
+            for real in author.test:
+                if attempt(search.model, prompt, real.task).whole_tokens() > window:
+                    trimmed.add(author.name)
+                output = search.write(prompt, real.task)
+                rows.append({"member": author.name, "text": real.task, "output": output})
+                wins.append(contest(search.llm, judge, samples, output, real.text) if output else 0)
+                scores.append(likeness(search.encoder, output, real.text) if output else 0)
     _keep_rows(keep, name, rows)
-    return Result(rate_of(wins), sum(scores) / len(scores), sum(not row["output"] for row in rows))
+    unwritten = sum(not row["output"] for row in rows)
+    return Result(rate_of(wins), fmean(scores), unwritten, len(trimmed))
 
 
 def _judge_accuracy(asker_for: Callable[..., Asker], judge: str, authors: Sequence[Author]) -> Rate:

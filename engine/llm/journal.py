@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import sys
 from collections.abc import Callable
 
 from engine.llm.failures import EndpointError, UnusableReplyError
@@ -21,7 +20,7 @@ class Journal:
         self._unusable: list[str] = []
 
     def ask(self, question: Question) -> str:
-        asked = [question.model, question.messages(sys.maxsize), question.seed]
+        asked = [question.model, question.whole(), question.seed]
         key = hashlib.sha256(json.dumps(asked).encode()).hexdigest()
         if key not in self._replies:
             try:

@@ -1,6 +1,7 @@
 """What is asked of an LLM, and how members' words are kept apart from instructions."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypedDict
@@ -26,6 +27,12 @@ class Question:
     temperature: float = 0.0
     seed: int = 0
     form: type[BaseModel] | None = None  # of a reply in JSON
+
+    def whole(self) -> list[Message]:
+        return self.messages(sys.maxsize)
+
+    def whole_tokens(self) -> int:
+        return message_tokens(self.whole()) + self.reply_tokens
 
 
 class Asker(Protocol):

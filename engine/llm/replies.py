@@ -29,6 +29,8 @@ _WRAPPED = re.compile(
     r"(?s)```(?:\w*\n)?(.*?)```|<(?:draft|attempt|text|message|rewrite|instruction)>(.*?)</\w+>"
     r'|"([^"]*)"|“([^“”]*)”'
 )
+# More than this after a quoted line is an essay under its title.
+_COMMENT = re.compile(r"(?s)(?:\n.{0,300})?")
 
 
 def content_of(completion: Any, *, may_be_cut: bool) -> str:
@@ -67,7 +69,7 @@ def read_text(reply: str, source: str = "") -> str:
         is_own_line = "\n" in preamble[0] or ":" not in source
         reply = reply[preamble.end() :] if is_own_line else reply
     wrapped = _WRAPPED.match(reply)
-    if wrapped and reply[wrapped.end() :][:1] in ("", "\n") and not _WRAPPED.match(source):
+    if wrapped and _COMMENT.fullmatch(reply, wrapped.end()) and not _WRAPPED.match(source):
         reply = "".join(wrapped.groups(""))
     if not reply.strip():
         raise UnusableReplyError("sent an empty reply", ANOTHER_MODEL)

@@ -1,0 +1,3 @@
+from tests.scripted_llm import llm, settings
+
+__all__ = ["llm", "settings"]
