@@ -58,8 +58,6 @@ async def explained_failures() -> AsyncIterator[None]:
         yield
     except discord.LoginFailure as error:
         raise SetupError(BAD_TOKEN) from error
-    except discord.PrivilegedIntentsRequired as error:
-        raise SetupError(NO_INTENT) from error
     except discord.ConnectionClosed as error:
         # discord.py reconnects by itself after every code that allows it.
         refusal = f"Discord refused the connection with close code {error.code}. Upgrade likeme."

@@ -42,7 +42,8 @@ def explanation(interaction: Interaction, title: str, introduction: str) -> disc
         )
         .add_field(
             name="Where it goes",
-            value=f"It stays on the computer that I run on. {elsewhere}",
+            value="It stays on the computer that I run on, where writing that you give my operator "
+            f"outside Discord may also train this server's model. {elsewhere}",
             inline=False,
         )
         .add_field(

@@ -10,12 +10,10 @@ from typing import TYPE_CHECKING
 
 from bot import replies
 from bot.access import require_access
-from bot.controls import Action, controls
 from bot.markup import channel_list, counted
 from bot.replies import Interaction, UnreachableError, who
 from bot.rewrites.answer import answer
 from engine.store import FILES, LIVE, Giver
-from engine.store.drafts import Draft
 from engine.store.readings import Reading
 from engine.style.profiles import MIN_TEXTS
 
@@ -23,6 +21,8 @@ if TYPE_CHECKING:
     from bot.client import LikemeBot
 
 SECONDS_BETWEEN_UPDATES = 2
+# This reply cannot be updated after a restart, or after 15 minutes.
+IF_STUCK = "\n-# If this stops moving, `/style show` has the latest."
 
 
 async def join(interaction: Interaction, draft_id: str) -> None:
@@ -44,11 +44,11 @@ async def join(interaction: Interaction, draft_id: str) -> None:
                 "write with `/style teach`."
             )
         elif is_new:
-            greeting = "You have joined. Reading your messages, newest first…"
+            greeting = "You have joined. Reading your messages, newest first…" + IF_STUCK
         else:
             greeting = "You have already joined. Try `/restyle` or `/style show`."
         await replies.replace(interaction, greeting)
-        reporting = asyncio.create_task(_report_progress(interaction, draft))
+        reporting = asyncio.create_task(_report_progress(interaction))
         try:
             if draft:
                 await answer(interaction, draft, in_place=False)
@@ -88,25 +88,19 @@ def _record_consent(bot: LikemeBot, guild: str, member: str) -> bool:
     return True
 
 
-async def _report_progress(interaction: Interaction, draft: Draft | None) -> None:
+async def _report_progress(interaction: Interaction) -> None:
     bot = interaction.client
     guild, member = who(interaction)
-    updated_at, was_held_up = time.monotonic(), False
+    updated_at, hold_up_shown = time.monotonic(), ""
     with suppress(UnreachableError):
         async for reading in bot.history.follow(guild, member):
             if reading.finished:
                 await replies.replace(interaction, await summary(bot, reading))
                 await bot.write(bot.records.readings.delete, reading)
                 return
-            hold_up = bot.history.hold_ups.get(guild)
-            is_due = time.monotonic() - updated_at >= SECONDS_BETWEEN_UPDATES
-            if is_due or bool(hold_up) != was_held_up:
+            hold_up = bot.history.hold_ups.get(guild, "")
+            if hold_up != hold_up_shown or time.monotonic() - updated_at >= SECONDS_BETWEEN_UPDATES:
                 found = counted(reading.progress.found, "message")
-                # If this reply expires or the bot restarts, the button still gets the rewrite.
-                button = draft and Action.ANSWER.button("Show rewrite", member, draft.id)
-                await replies.replace(
-                    interaction,
-                    f"You have joined. Reading your history: {found} so far. {hold_up or ''}",
-                    view=controls(button) if button else None,
-                )
-                updated_at, was_held_up = time.monotonic(), bool(hold_up)
+                status = f"You have joined. Reading your history: {found} so far. {hold_up}"
+                await replies.replace(interaction, status.strip() + IF_STUCK)
+                updated_at, hold_up_shown = time.monotonic(), hold_up

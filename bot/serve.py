@@ -42,7 +42,11 @@ def serve(engine: Engine) -> None:
         ) from error
     with only_bot:
         engine.rewriter.warm()
-        asyncio.run(_run(engine, message_content))
+        try:
+            asyncio.run(_run(engine, message_content))
+        except discord.PrivilegedIntentsRequired:  # switched off since it was looked up
+            log.warning(NO_INTENT)
+            asyncio.run(_run(engine, message_content=False))
 
 
 async def _look_up(engine: Engine) -> discord.AppInfo:

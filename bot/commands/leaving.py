@@ -24,8 +24,8 @@ async def pause(interaction: Interaction) -> None:
     await bot.write(bot.records.pauses.set, *who(interaction), True, interaction.id)
     await replies.send(
         interaction,
-        "Paused. I will never read what you write until `/style resume`. What I have stays, "
-        "and you can still use `/restyle`.",
+        "Paused. I will not learn from what you write from now until `/style resume`. What I "
+        "have stays, and you can still use `/restyle`.",
     )
 
 
@@ -38,8 +38,10 @@ async def resume(interaction: Interaction) -> None:
     elif member:
         bot = interaction.client
         await bot.write(bot.records.pauses.set, *who(interaction), False, interaction.id)
-        await replies.send(interaction, "I am learning from your new messages again.")
+        # A pause in the middle of their first reading left the rest of it unstored.
+        await bot.write(bot.records.readings.start_catching_up, *who(interaction))
         bot.history.resume(int(member.guild))
+        await replies.send(interaction, "I am learning from your new messages again.")
 
 
 @app_commands.command()

@@ -35,9 +35,9 @@ async def privacy(interaction: Interaction) -> None:
         "Reporting a problem": f"Tell {bot.operator} or this server's moderators. For abuse, use "
         "Report on my message or profile, which goes to Discord.",
         "Giving me more to learn from": "Request your data in Discord's settings, under Data & "
-        "Privacy. The package also holds your direct messages and account details, so delete "
-        f"what you would not share, then hand it to {bot.operator} outside Discord. Only this "
-        "server's channels are imported by default, and they may be used to train its model.",
+        f"Privacy, and hand it to {bot.operator} outside Discord. It also holds your direct "
+        "messages and account details, so keep only the folders in Messages that are for this "
+        "server. Direct messages are never imported.",
     }
     buttons = []
     if member and (hosts := _hosts(member)):

@@ -29,14 +29,15 @@ async def show(interaction: Interaction) -> None:
 
 def _profile_card(interaction: Interaction, member: Member) -> discord.Embed:
     bot, owner = interaction.client, (member.guild, member.member)
-    known = f"I hold {counted(bot.engine.store.texts.count(*owner), 'message')} of yours"
+    held = bot.engine.store.texts.count(*owner)
+    known = f"I hold {counted(held, 'message')} of yours"
     fields = {}
     try:
         profile = bot.engine.profiles.get(*owner)
     except TooFewTexts:
         known += f", and need {MIN_TEXTS} different ones. Add some with `/style teach`."
     else:
-        known += f", and your style comes from {profile.count:,} different ones."
+        known += "." if profile.count == held else f", and use {profile.count:,} different ones."
         habits = listing(f"- {plain(habit)}" for habit in profile.habits.describe())
         fields["Habits"] = habits or "None that stand out yet."
         typical = profile.typical(TYPICAL_MESSAGES)

@@ -45,14 +45,14 @@ class Readings:
             sql = f"INSERT OR IGNORE INTO readings (member_id, joining) SELECT id, 1 {FROM_MEMBER}"
             db.execute(sql, (guild, member))
 
-    def start_catching_up(self, guild: str) -> None:
-        """From the newest message again, for everyone whose messages are collected."""
+    def start_catching_up(self, guild: str, member: str | None = None) -> None:
+        """From the newest message again, for one member or all whose messages are collected."""
         with self._store.transaction() as db:
             db.execute(
                 """INSERT OR REPLACE INTO readings (member_id, joining)
                    SELECT id, 0 FROM members JOIN consents ON member_id = id
-                   WHERE guild = ? AND purpose = ?""",
-                (guild, LIVE),
+                   WHERE guild = ? AND purpose = ? AND member = coalesce(?, member)""",
+                (guild, LIVE, member),
             )
 
     def unfinished(self, guild: str, limit: int = -1) -> list[Reading]:

@@ -161,7 +161,8 @@ async def test_post_checks_again_when_it_is_pressed(scene, change, reason):
 
 async def test_ticl_without_an_endpoint_offers_the_local_model(scene):
     refusal = await rewrite_for_ana(scene, method="ticl")
-    assert "ticl" in refusal.content
+    (error,) = scene.engine.rewriter.restyle_many(scene.requests[:1])
+    assert refusal.content == str(error)
     await scene.ana.click(refusal, label="Use the local model")
     assert "7:30" in refusal.content
     assert scene.requests[-1].method == "rag"

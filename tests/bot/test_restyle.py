@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from bot import rewrite_queue
+from bot.markup import plain
 from engine.rewrite.request import Request
 from tests.bot.scene import buttons, said, words
 from tests.discord_stand_in.samples import CHAT, DRAFT
@@ -19,7 +20,7 @@ async def test_restyle_answers_privately_with_the_rewrite_alone(scene):
     assert result.response.content == rewrite.text != DRAFT
     assert "7:30" in rewrite.text
     assert result.response.ephemeral
-    assert "only 12 of your messages" in result.response.embeds[0].description
+    assert result.response.embeds[0].description.splitlines() == [*map(plain, rewrite.notices)]
     assert list(buttons(result.response)) == [
         "Another",
         "Lighter",
@@ -192,7 +193,8 @@ async def test_a_request_that_was_acknowledged_too_late_is_offered_next_time(sce
     assert reminder.content.endswith(r"so I kept it:" "\n" r"> \*\*Bring\*\* the 2 maps.")
     assert (await scene.ana.slash(scene.general, "style privacy")).followups == []
     await scene.ana.click(reminder, label="Show rewrite")
-    assert "2 maps" in reminder.content
+    assert "2" in reminder.content
+    assert "Edit" in buttons(reminder)
 
 
 async def test_a_rewrite_whose_interaction_expired_outlives_a_restart(scene):

@@ -64,8 +64,8 @@ async def test_what_is_written_during_a_pause_is_never_read(scene):
     assert "Learning is paused" in words(await style(scene, "show"))
     await style(scene, "resume")
     await scene.ana.send(scene.general, "after")
-    await scene.restart()
-    assert scene.stored(scene.ana) == ["after", "before"]
+    await scene.restart(lambda: scene.wrote(scene.ana, scene.general, "while down"))
+    assert scene.stored(scene.ana) == ["while down", "after", "before"]
 
 
 async def test_export_holds_every_kind_of_record_and_only_the_members_own(scene):
@@ -85,7 +85,10 @@ async def test_export_holds_every_kind_of_record_and_only_the_members_own(scene)
 
 
 async def test_privacy_says_whom_to_tell_and_how_to_hand_over_a_package(scene):
-    card = fields(await style(scene, "privacy"))
+    scene.bot.application.privacy_policy_url = "https://example.org/privacy"
+    message = await style(scene, "privacy")
+    assert message.components[0]["components"][0]["url"] == "https://example.org/privacy"
+    card = fields(message)
     assert card["Reporting a problem"].startswith("Tell **TestBot** or")
     assert "hand it to **TestBot** outside Discord" in card["Giving me more to learn from"]
     assert "after 7 days" in card["How long it is kept"]

@@ -14,7 +14,8 @@ _scripts: WeakKeyDictionary[Backend, list[dict[str, Any]]] = WeakKeyDictionary()
 
 
 def answer_next_with(backend: Backend, *answers: dict[str, Any]) -> None:
-    _scripts.setdefault(backend, []).extend(answers)
+    """In place of any answers that are still waiting."""
+    _scripts[backend] = list(answers)
 
 
 def not_indexed(retry_after: int) -> dict[str, Any]:
