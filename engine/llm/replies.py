@@ -17,7 +17,7 @@ _THOUGHT = re.compile(r"(?is)\A.*</think(?:ing)?>")
 _OPEN_THOUGHT = re.compile(r"(?i)\s*<think(?:ing)?>")
 _REFUSAL = re.compile(
     r"(?i)(?:(?:i(?:['’]m| am) )?sorry|i apologi[sz]e)?[,.]? ?(?:but )?(?:as an ai\b"
-    r"|i (?:can['’]?t|cannot|won['’]t|(?:am|['’]m) (?:unable|not able) to) "
+    r"|i(?: can['’]?t| cannot| won['’]t|(?: am|['’]m) (?:unable|not able) to) "
     r"(?:help|assist|comply|fulfil+|rewrite|provide|generate)\b)"
 )
 _PREAMBLE = re.compile(

@@ -42,7 +42,7 @@ def test_the_drafts_own_words_are_no_wrapping_or_refusal(draft, reply):
 
 @pytest.mark.parametrize(
     "reply",
-    ["I'm sorry, but I can't assist with that.", "As an AI, I do not.", "Here is the rewrite:"],
+    ["I'm sorry, but I'm unable to assist.", "As an AI, I do not.", "Here is the rewrite:"],
 )
 def test_a_refusal_in_prose_is_unusable(reply):
     with pytest.raises(UnusableReplyError):
