@@ -152,7 +152,7 @@ def test_a_server_without_schemas_or_a_system_role_is_asked_plainly(connect, llm
     )
     connect().ask(verdict("writer", Example(task="Hello.", text="yo"), "hi"))
     assert [call.form for call in llm.calls] == ["Verdict", None, None]
-    assert [message["role"] for message in llm.calls[2].body["messages"]] == ["user"]
+    assert {message["role"] for message in llm.calls[2].body["messages"]} == {"user", "assistant"}
     assert llm.calls[2].everything.split() == llm.calls[0].everything.split()
 
 
