@@ -42,7 +42,7 @@ class Settings(BaseSettings):
     llm_model: str | None = None
     llm_key: SecretStr | None = None
     llm_explainer: str | None = None  # another model at the same endpoint
-    # Tokens. Ollama's window is this small by default, and it cuts a longer prompt silently.
+    # Tokens. Without a large GPU, Ollama's window is this small, and it cuts prompts silently.
     llm_context: int = Field(4096, ge=1024)
     llm_timeout: float = Field(60, gt=0)
     llm_concurrency: int = Field(2, ge=1, le=64)

@@ -1,7 +1,7 @@
 """Scoring a checkpoint's attempt against what the author really wrote.
 
-No LLM is asked: on a few examples a judge's votes mostly tie, and the judge of an evaluation should
-not be the one that chose the prompt.
+No LLM is asked: a judge's votes on a few texts would often tie, and the judge of an evaluation
+should not be the one that chose the prompt.
 """
 
 from collections import Counter

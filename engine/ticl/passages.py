@@ -14,6 +14,7 @@ MOST_WORDS = 60
 # A single sentence that is longer still cannot be checked, so it is not sent.
 MOST_WORDS_CHECKED = 200
 LONGEST_SPAN_SHOWN = 40
+BLOCKS = ("> ", ">>> ", "```")
 
 
 def is_emoji(mark: str) -> bool:
@@ -87,6 +88,6 @@ def _piece(group: list[Sentence], draft: Protected) -> Piece:
 def _as_shown(span: str, number: int) -> str:
     """A model would garble a long span, and has no use for a private one or someone's words."""
     is_plain = span == " ".join(span.split()) == inert(span) == redact(span)
-    if is_plain and len(span) <= LONGEST_SPAN_SHOWN and not span.startswith("> "):
+    if is_plain and len(span) <= LONGEST_SPAN_SHOWN and not span.startswith(BLOCKS):
         return span
     return f"`item{number}`"

@@ -58,7 +58,10 @@ def test_a_built_prompt_serves_only_its_own_model(engine, proposer, job, llm, fa
 
 def test_a_correction_counts_at_once(proposer, job, store, llm):
     def prefer(kind, preferred):
-        texts = {"draft": "Call 020 7946 0958 shortly.", "shown": "call 020 7946 0958 soon"}
+        texts = {
+            "draft": "Call 020 7946 0958 shortly.\n>>> Theirs",
+            "shown": "call 020 7946 0958 soon",
+        }
         chosen = Preference(
             kind=kind, preferred=preferred, method="ticl", time=datetime.now(UTC), **texts
         )
@@ -70,7 +73,7 @@ def test_a_correction_counts_at_once(proposer, job, store, llm):
     proposer.propose([job()])
     *_, asked, answered, _ = llm.calls[0].body["messages"]
     assert asked["content"] == (
-        "<draft>Call [redacted] shortly.</draft>\n"
+        "<draft>Call [redacted] shortly.\n`item1`</draft>\n"
         "<failed_attempt>call [redacted] soon</failed_attempt>\n"
         '<fault>The author changed "call" to "ring", added "pls".</fault>'
     )
