@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cli.data import guild_option
 from cli.eval_encoder import encoder
 from cli.eval_ticl import ticl, words
 from engine.app import Engine
@@ -24,7 +25,7 @@ def evaluate() -> None:
 
 
 @evaluate.command()
-@click.option("--guild", required=True)
+@guild_option
 @click.option("--per-member", type=click.IntRange(1), default=15, show_default=True)
 @json_option
 @click.pass_obj

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli import backup, data, demo, evaluate, restyle, train
+from cli import backup, data, demo, doctor, evaluate, restyle, serve, train
 from engine.app import Engine
 from engine.errors import LikemeError
 from engine.settings import load_settings
@@ -31,6 +31,9 @@ def likeme(ctx: click.Context) -> None:
 
 for command in (
     demo.demo,
+    serve.run,
+    serve.bot,
+    doctor.doctor,
     data.import_,
     data.members,
     data.forget,

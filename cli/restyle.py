@@ -11,8 +11,10 @@ from typing import Any, get_args
 
 import click
 
+from cli.data import guild_option
 from engine.app import Engine
 from engine.errors import LikemeError
+from engine.ingest.fields import clean
 from engine.progress import note, progress_bars
 from engine.rewrite.request import Method, Request, Rewrite, Strength
 
@@ -23,7 +25,7 @@ Answer = tuple[Row, Rewrite | LikemeError]
 
 @click.command()
 @click.argument("text", required=False)
-@click.option("--guild", required=True, help="A server's id, or the name of an imported corpus.")
+@guild_option
 @click.option("--member", help="Whose voice. The draft is TEXT, or standard input.")
 @click.option(
     "--batch",
@@ -48,7 +50,7 @@ def restyle(
         if text is None and sys.stdin.isatty():
             note("Type the draft, then Ctrl-D (on Windows, Ctrl-Z and Enter).")
         draft = read_standard_input() if text is None else text
-        rewrite = engine.rewriter.restyle(Request(member=member, text=draft, **options))
+        rewrite = engine.rewriter.restyle(Request(member=clean(member), text=draft, **options))
         print(rewrite.text, *rewrite.alternatives, sep="\n\n")
         for notice in rewrite.notices:
             note(notice)
@@ -95,7 +97,7 @@ def answer_rows(engine: Engine, rows: Iterable[Row], options: dict[str, Any]) ->
         if not all(isinstance(row.get(key), str) for key in ("member", "text")):
             return LikemeError('Each row needs a "member" and a "text".')
         try:
-            return Request(member=row["member"].strip(), text=row["text"], **options)
+            return Request(member=clean(row["member"]), text=row["text"], **options)
         except LikemeError as error:
             return error
 

@@ -12,7 +12,9 @@ from safetensors.torch import save_file
 from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
 from transformers.models.roberta.modeling_roberta import RobertaPooler
 
+from engine.rewrite.edits import KnownEdits
 from engine.rewrite.shortlist import vocabulary_map
+from engine.training.corpus import rewording_pairs
 
 
 class LoadedModelConverter(TransformersConverter):
@@ -48,6 +50,7 @@ def convert(kind: str, base: str, folder: Path, adapter: Path | None) -> None:
         if kind == "writer":
             LoadedModelConverter(base, model).convert(str(output), quantization="int8")
             (output / "vmap.txt").write_text(vocabulary_map(tokenizer), "utf-8", newline="\n")
+            KnownEdits.learn(rewording_pairs()).save(output)
         else:
             # CTranslate2 has no classifier, but the head's first layer is exactly a pooler.
             model.roberta.pooler = RobertaPooler(model.config)

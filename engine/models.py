@@ -16,7 +16,7 @@ from engine.text.english import WORD_LIST
 
 WEIGHTS = Path(__file__).with_name("weights")
 # Raise it when conversion changes, so that cached models are made again.
-CONVERSION_VERSION = 1
+CONVERSION_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,9 @@ def prepare(model: Model, cache: Path) -> Path:
         if not folder.exists():
             note(f"Downloading and converting {model.base}. This happens once.")
             # A child process, so that torch's memory never stays in the one that serves.
-            command = [sys.executable, "-P", "-m", "engine.convert", model.kind, model.base, folder]
-            child = subprocess.run(
-                [*command, *filter(None, [model.adapter])], stdout=subprocess.DEVNULL
-            )
-            if child.returncode:
+            command = [sys.executable, "-P", "-m", "engine.convert", model.kind, model.base]
+            command += [str(path) for path in (folder, model.adapter) if path]
+            if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
                 raise LikemeError(
                     f"Could not prepare the model {model.base}. Check its name, the connection "
                     f"to huggingface.co and the free space in {cache}, then try again."

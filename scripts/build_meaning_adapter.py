@@ -6,14 +6,19 @@ from pathlib import Path
 import click
 
 from engine.models import MEANING
-from engine.training.corpus import read_rewordings
+from engine.training.corpus import read_free_rewordings, read_rewordings
 from engine.training.meaning import judged_pairs, train_meaning
+
+# One in so many is kept for choosing the check's threshold.
+HELD_BACK = 6
 
 
 @click.command()
 @click.option("--output", default=MEANING.adapter, type=click.Path(path_type=Path))
 def main(output: Path) -> None:
-    train_meaning(MEANING.base, judged_pairs(read_rewordings(), random.Random(0)), output)
+    free = [row for place, row in enumerate(read_free_rewordings()) if place % HELD_BACK]
+    pairs = judged_pairs([*read_rewordings(), *free, *free], random.Random(0))
+    train_meaning(MEANING.base, pairs, output)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 
 import click
 
 from engine.style.formality import phrase_table
-from engine.text.english import WORD, WORD_LIST
+from engine.text.english import PAIR_LIST, WORD, WORD_LIST, words
 from engine.text.protect import protect, straighten
 from engine.text.sentences import split_sentences
 from engine.training.corpus import read_authors, read_rewordings
@@ -16,6 +17,8 @@ from engine.training.corpus import read_authors, read_rewordings
 MIN_AUTHORS = 12
 # Chat writes names in lower case too, so a modest share of capitals marks one.
 NAME_SHARE = 0.3
+PAIRED_WORDS = 500
+PAIRS_OF_A_WORD = 12
 
 
 def inner_words(texts: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
@@ -27,6 +30,15 @@ def inner_words(texts: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
             everywhere.update(word.lower() for word in found)
             inside.update(found[1:])
     return everywhere, inside
+
+
+def typical_pairs(texts: Iterable[str], commonest: list[str]) -> set[str]:
+    around: dict[str, Counter[str]] = {word: Counter() for word in commonest}
+    for text in texts:
+        for pair in pairwise(words(text)):
+            for word in filter(around.__contains__, pair):
+                around[word][" ".join(pair)] += 1
+    return {pair for pairs in around.values() for pair, _ in pairs.most_common(PAIRS_OF_A_WORD)}
 
 
 @click.command()
@@ -56,6 +68,8 @@ def main(corpora: tuple[Path, ...]) -> None:
     kept = sorted({*written, *(word for word in users if users[word] >= MIN_AUTHORS)})
     kept.sort(key=frequency, reverse=True)
     WORD_LIST.write_text("".join(f"{as_listed(word)}\n" for word in kept), "utf-8")
+    pairs = typical_pairs((row.plain for row in read_rewordings()), kept[:PAIRED_WORDS])
+    PAIR_LIST.write_text("".join(f"{pair}\n" for pair in sorted(pairs)), "utf-8")
     click.echo(f"{len(kept):,} words written to {WORD_LIST}")
 
 

@@ -1,4 +1,4 @@
-"""Evaluate on a server's own messages: make each stiff, rewrite it, and compare with the real one."""
+"""Make a server's held-out messages stiff, rewrite them, and compare with the real ones."""
 
 import random
 from collections.abc import Sequence
@@ -47,7 +47,8 @@ def evaluate_rewrites(engine: Engine, guild: str, per_member: int) -> Table:
     """Each member's newest third is held out: some become drafts, and the rest teach the judge."""
     stiffener = Stiffener(random.Random(0))
     held_out: set[int] = set()
-    requests, real, judge_texts, judge_authors = [], [], [], []
+    requests, real, judge_texts = [], [], []
+    judge_authors: list[str] = []
     for member in engine.store.members.list(guild):
         stored = engine.store.texts.recent(guild, member.member, NEWEST_TEXTS)
         distinct = {wording_of(text.text): redact(text.text) for text in stored}

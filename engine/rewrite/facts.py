@@ -63,7 +63,8 @@ def names(text: str) -> list[str]:
     for sentence in split_sentences(text):
         for place, word in enumerate(WORD.findall(sentence.body)):
             name = word.lower().removesuffix("'s")
-            if (word[0].isupper() and not is_common(name) and not DAY.match(name)) or (place and word.istitle() and len(name) > 2 and not DAY.match(name)):
+            unusual = word[0].isupper() and not is_common(name)
+            if (unusual or (place and word.istitle() and len(name) > 2)) and not DAY.match(name):
                 found.append(name)
     return found
 

@@ -8,10 +8,12 @@ from tokenizers import Tokenizer
 
 from engine.device import WORKERS, serving_device
 from engine.models import prepare, wording_model
+from engine.rewrite.edits import KnownEdits
 from engine.rewrite.placeholders import Masked, mask
 from engine.rewrite.prompt import Tone, build_prompt, lamp_prompt, shorten_example
 from engine.rewrite.proposal import Job, Passage, Proposal, Wording
 from engine.settings import Settings
+from engine.style.formality import formal_phrases
 from engine.style.retrievers import Retriever
 from engine.text.canonical import standardise
 from engine.text.english import looks_english
@@ -19,6 +21,8 @@ from engine.text.sentences import Sentence, split_ending, split_sentences
 
 BEAMS = 4
 BATCH = 12
+# Beams this much less likely than the best are mostly broken English.
+BEAM_MARGIN = 3.0
 # The adapter has seen nothing longer, so such a sentence gets habits alone.
 MAX_SENTENCE_TOKENS = 64
 
@@ -28,6 +32,11 @@ def tone_for(job: Job) -> Tone:
         return "formal"
     tones: dict[str, Tone] = {"light": "plain", "normal": "similar", "strong": "brief"}
     return tones[job.request.strength]
+
+
+def least_confidence(sentence: str) -> float:
+    """Below this the model is guessing. Longer and stiffer sentences have more good rewordings."""
+    return -(3 + 0.2 * len(sentence.split()) + 2 * len(formal_phrases(sentence)))
 
 
 def reworded(sentence: Sentence, written: str) -> str:
@@ -46,6 +55,7 @@ class FlanProposer:
     def __init__(self, settings: Settings) -> None:
         model = wording_model(settings)
         folder, self._tuned = prepare(model, settings.cache), model.adapter is not None
+        self._edits = KnownEdits.load(folder)
         self._retriever = Retriever(settings)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._translator = ctranslate2.Translator(
@@ -64,15 +74,22 @@ class FlanProposer:
             plans.append((examples, plan))
         written = self.generate([prompt for _, plan in plans for _, _, prompt in plan if prompt])
 
-        def passage(sentence: Sentence, masked: Masked | None, prompt: str) -> Passage:
-            wordings = [
-                Wording(reworded(sentence, text), beam.confidence)
-                for beam in written.get(prompt, ())
-                if masked and (text := masked.unmask(beam.text))
-            ]
-            return Passage(str(sentence), wordings)
+        return [
+            Proposal(
+                [self._passage(*step[:2], written.get(step[2], [])) for step in plan], examples
+            )
+            for examples, plan in plans
+        ]
 
-        return [Proposal([passage(*step) for step in plan], examples) for examples, plan in plans]
+    def _passage(self, sentence: Sentence, masked: Masked | None, beams: list[Wording]) -> Passage:
+        if not (masked and beams):
+            return Passage(str(sentence))
+        wordings, floor = [], max(beams[0].confidence - BEAM_MARGIN, least_confidence(masked.text))
+        for beam in beams:
+            vetted = self._edits.vet(masked.text, beam) if beam.confidence >= floor else None
+            if vetted and (text := masked.unmask(vetted.text)):
+                wordings.append(Wording(reworded(sentence, text), vetted.confidence))
+        return Passage(str(sentence), wordings)
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
         if self._tuned:
@@ -100,7 +117,7 @@ class FlanProposer:
         )
         return {
             prompt: [
-                Wording(self._tokenizer.decode([*map(self._tokenizer.token_to_id, tokens)]), score)
+                Wording("".join(tokens[:-1]).replace("▁", " ").strip(), score)
                 for tokens, score in zip(result.hypotheses, result.scores, strict=True)
                 if tokens[-1] == "</s>" and "<unk>" not in tokens  # neither cut off nor garbled
             ]

@@ -8,11 +8,12 @@ from engine.style.encoder import Encoder
 from engine.style.formality import formal_phrases
 from engine.style.habits.tally import Dice, avoided
 from engine.text.mood import mood_of
-from engine.text.sentences import split_sentences
+from engine.text.sentences import Sentence, split_sentences
 
 BOLDNESS = {"light": 0.3, "normal": 1.0, "strong": 2.0}
-# The best of many draws is a caricature of the member; the best of a few is a likeness.
-DRAWS = {"light": 2, "normal": 8, "strong": 16}
+SPELLING_DRAWS = {"light": 1, "normal": 12, "strong": 16}
+# Fewer: the best of many would end every message with their favourite smiley.
+FLOURISH_DRAWS = {"light": 2, "normal": 6, "strong": 12}
 
 # In the units of the model's log-probability, which is what speaks for naturalness.
 STYLE_WEIGHT = 6.0
@@ -29,7 +30,9 @@ class Ranker:
         """Best first. All get the same draw of habits, so that only their words differ."""
         if len(wordings) < 2:
             return list(wordings)
-        likeness = self._likeness([self._typed(wording.text, "") for wording in wordings])
+        likeness = self._likeness(
+            [self._typed(split_sentences(wording.text), "", "") for wording in wordings]
+        )
         formal_cost = 0 if self._job.profile.habits.is_formal else FORMAL_PHRASE_COST
         merit = {
             wording: wording.confidence
@@ -42,16 +45,30 @@ class Ranker:
 
     def typed_forms(self, text: str) -> list[str]:
         """Ways that the member might type this protected text, most like them first."""
-        draws = range(DRAWS[self._job.request.strength])
-        forms = list(dict.fromkeys(self._typed(text, f"{draw} {text}") for draw in draws))
-        likeness = dict(zip(forms, self._likeness(forms), strict=True))
-        return sorted(forms, key=lambda form: -likeness[form])
+        sentences, strength = split_sentences(text), self._job.request.strength
 
-    def _typed(self, text: str, seed: str) -> str:
+        def best_first(forms: dict[str, str]) -> list[str]:
+            likeness = dict(zip(forms, self._likeness(list(forms)), strict=True))
+            return sorted(forms, key=lambda form: -likeness[form])
+
+        seeds = [f"{draw} {text}" for draw in range(SPELLING_DRAWS[strength])]
+        spelled = {self._typed(sentences, seed, seeds[0]): seed for seed in seeds}
+        spelling = spelled[best_first(spelled)[0]]
+        seeds = [f"{draw} {text}" for draw in range(FLOURISH_DRAWS[strength])]
+        return best_first({self._typed(sentences, spelling, seed): seed for seed in seeds})
+
+    def _typed(self, sentences: list[Sentence], spelling_seed: str, flourish_seed: str) -> str:
         request = self._job.request
-        rng = random.Random(f"{request.member} {request.attempt} {seed}")
-        dice = Dice(rng, self._mood, BOLDNESS[request.strength], request.avoid)
-        return self._job.profile.habits.apply(split_sentences(text), dice)
+        within, around = (
+            Dice(
+                random.Random(f"{request.member} {request.attempt} {seed}"),
+                self._mood,
+                BOLDNESS[request.strength],
+                request.avoid,
+            )
+            for seed in (spelling_seed, f"around {flourish_seed}")
+        )
+        return self._job.profile.habits.apply(sentences, within, around)
 
     def _likeness(self, texts: list[str]) -> list[float]:
         vectors = self._encoder.encode([self._job.draft.restore(text) for text in texts])

@@ -18,6 +18,7 @@ from engine.style.profiles import Profiles
 from engine.text.canonical import canonical
 from engine.text.english import looks_english, words
 from engine.text.protect import protect, straighten
+from engine.ticl.proposer import TiclProposer
 
 FEW_TEXTS = 20
 NOT_ENGLISH = "Only English is reworded, so this keeps its words and takes just your punctuation."
@@ -48,9 +49,11 @@ class Rewriter:
     def warm(self) -> None:
         """Load the models. The first time on a machine, download and convert them."""
         with self._loading:
-            if "rag" not in self.proposers:
+            if not self.proposers:
                 self.meaning = MeaningModel(self._settings)
-                self.proposers["rag"] = self._rag or FlanProposer(self._settings)
+                rag = self._rag or FlanProposer(self._settings)
+                self._ticl = TiclProposer(self._settings, self._profiles.store, local=rag)
+                self.proposers = {"rag": rag, "ticl": self._ticl}
 
     def restyle(self, request: Request) -> Rewrite:
         (result,) = self.restyle_many([request])
@@ -69,16 +72,16 @@ class Rewriter:
                 results[request] = error
         for method, batch in jobs.items():
             if batch:
-                self.warm()
                 rewrites = self._rewrite(batch, self.proposers[method].propose(batch))
                 results.update(zip((job.request for job in batch), rewrites, strict=True))
         return [results[request] for request in requests]
 
     def _job(self, request: Request) -> Job:
-        if request.method == "ticl":
-            raise LikemeError("The ticl method is not available in this version. Use rag.")
         draft = protect(request.text.strip())
         profile = self._profiles.get(request.guild, request.member)
+        self.warm()  # only now, so that a mistyped name does not wait for a download
+        if request.method == "ticl":
+            self._ticl.require(request)
         return Job(request, profile, replace(draft, text=straighten(draft.text)))
 
     def _rewrite(self, jobs: list[Job], proposals: list[Proposal]) -> list[Rewrite]:

@@ -21,11 +21,12 @@ def shortlist_ids(tokenizer: Tokenizer) -> list[int]:
 
 def vocabulary_map(tokenizer: Tokenizer) -> str:
     """CTranslate2's form: the shortlist, and for each prompt token itself in either case."""
-    lines = ["\t" + " ".join(map(tokenizer.id_to_token, shortlist_ids(tokenizer)))]
-    for token in sorted(tokenizer.get_vocab()):
+    tokens = {number: token for token, number in tokenizer.get_vocab().items()}
+    lines = ["\t" + " ".join(tokens[number] for number in shortlist_ids(tokenizer))]
+    for token in sorted(tokens.values()):
         allowed = {token}
         if token.startswith("▁") and token[1:].isalpha():
             for word in (token[1:].lower(), token[1:].capitalize()):
-                allowed.update(map(tokenizer.id_to_token, tokenizer.encode(word).ids))
+                allowed.update(tokens[number] for number in tokenizer.encode(word).ids)
         lines.append(f"{token}\t{' '.join(sorted(allowed))}")
     return "\n".join(lines) + "\n"

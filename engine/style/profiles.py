@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from cachetools import TTLCache
 
 from engine.errors import LikemeError
 from engine.redact import redact
@@ -21,6 +22,7 @@ MIN_TEXTS = 5
 NEWEST_TEXTS = 2000
 TEXTS_SEARCHED = 5000
 PROFILES_KEPT = 128
+SECONDS_KEPT = 3600
 
 
 class TooFewTexts(LikemeError):  # noqa: N818
@@ -59,7 +61,7 @@ class Profiles:
     def __init__(self, store: Store, encoder: Encoder, held_out: Container[int] = ()) -> None:
         """The texts whose ids are `held_out` are passed over, for an evaluation to use."""
         self.store, self.encoder, self._held_out = store, encoder, held_out
-        self._kept: dict[tuple[str, str], tuple[Member, Profile]] = {}
+        self._kept = TTLCache[tuple[str, str], tuple[Member, Profile]](PROFILES_KEPT, SECONDS_KEPT)
         self._lock = threading.Lock()
 
     def get(self, guild: str, member: str) -> Profile:
@@ -78,8 +80,6 @@ class Profiles:
             profile = self._build(now, profile)
         with self._lock:
             self._kept[guild, member] = now, profile
-            if len(self._kept) > PROFILES_KEPT:
-                del self._kept[next(iter(self._kept))]
         return profile
 
     def embed(self, guild: str, member: str) -> None:
@@ -120,7 +120,10 @@ class Profiles:
         stored = self.store.vectors.load(*who, version)
         if missing := [text_id for text_id in texts if text_id not in stored]:
             encoded = self.encoder.encode([texts[text_id] for text_id in missing])
-            fresh = dict(zip(missing, map(bytes, encoded.astype("<f2")), strict=True))
+            # A byte for each number is as good for a mean, in a quarter of the space.
+            coarse = np.rint(127 * encoded / abs(encoded).max(axis=1, keepdims=True))
+            fresh = dict(zip(missing, map(bytes, coarse.astype(np.int8)), strict=True))
             self.store.vectors.save(*who, member.generation, version, fresh)
             stored |= fresh
-        return np.array([np.frombuffer(stored[text_id], "<f2") for text_id in texts], np.float32)
+        rows = np.array([np.frombuffer(stored[text_id], np.int8) for text_id in texts], np.float32)
+        return rows / np.linalg.norm(rows, axis=-1, keepdims=True)

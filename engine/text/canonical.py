@@ -6,8 +6,8 @@ from engine.text.protect import EMOJI_MARKS, straighten
 from engine.text.sentences import Sentence, split_sentences
 from engine.text.spellings import contract, spell_out
 
-LAUGH = r"lo+l+z?|lmf?ao+|rofl|a?(?:ha){2,}h?|(?:he){2,}h?|hah|heh"
-NOISE = regex.compile(rf"(?i)\b(?:{LAUGH}|tbh|lah|omg)\b|[{EMOJI_MARKS}]|[,;…]|\.\.+")
+LAUGH = r"lo+l+(?:ol)*[sz]?|lmf?ao+|rofl|a?(?:ha+){2,}[hsz]?|(?:he+){2,}h?|hah|heh|hee+"
+NOISE = regex.compile(rf"(?i)\b(?:{LAUGH}|tbh|ngl|lah|omg)\b|[{EMOJI_MARKS}]|[,;…]|\.\.+")
 
 
 def standardise(sentence: Sentence) -> str:

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 WORD_LIST = Path(__file__).with_name("data") / "common-words.txt"
+PAIR_LIST = WORD_LIST.with_name("common-pairs.txt")
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 SUFFIX = re.compile(r"(?:'s|ing|ed|es|ly|er|s|d)$")
 UNKNOWN_RANK = 1_000_000
@@ -14,6 +15,12 @@ UNKNOWN_RANK = 1_000_000
 def word_ranks() -> dict[str, int]:
     """Commonest first. A word that is usually capitalised is listed so."""
     return {word: rank for rank, word in enumerate(WORD_LIST.read_text("utf-8").split())}
+
+
+@cache
+def common_pairs() -> frozenset[str]:
+    """The commonest words, each beside the neighbours that it most often has."""
+    return frozenset(PAIR_LIST.read_text("utf-8").splitlines())
 
 
 def rank(word: str) -> int:

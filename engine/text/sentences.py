@@ -16,7 +16,8 @@ LINE = regex.compile(
     r"(?P<content>[^\r\n]*[^\s])(?P<end>\s*)"
 )
 BOUNDARY = regex.compile(
-    rf"""(?<=[.!?…][ {EMOJI_MARKS}]{{0,12}})(?<!{ABBREVIATION})(?<![ \t])([ \t]+)(?![\s{EMOJI_MARKS}.!?])
+    rf"""(?<=[.!?…][ {EMOJI_MARKS}]{{0,12}})(?<!{ABBREVIATION})(?<![ \t])
+        ([ \t]+)(?![\s{EMOJI_MARKS}.!?])
       | (?<=[ap]\.m\.|etc\.|[{EMOJI_MARKS}])([ ]+)(?=[A-Z](?![a-z]+day\b|[A-Z]))""",
     regex.VERBOSE,
 )

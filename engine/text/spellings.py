@@ -38,7 +38,7 @@ CONTRACTIONS = Variants(
         group("will not|won't|wont", after=NOT_INVERTED),
         group("let us|let's|~lets", OPENS, r"(?! know) [a-z]"),
         *(
-            group(forms, SUBJECT, STRESSED + r" \S")
+            group(forms, SUBJECT, STRESSED + r"(?<!will(?= not)) \S")
             for forms in (
                 "I am|I'm|im",
                 "you are|you're|youre",
@@ -85,7 +85,7 @@ SHORTHAND = [
             "today|2day|tdy",
             "yesterday|ytd|yday",
             "night|nite",
-            "what|wat|wut|wot",
+            "what|wat|wut|wot|~wad",
             "what's|wats",
             "when|~wen",
             "where|whr",
@@ -96,7 +96,7 @@ SHORTHAND = [
             "just|jus|juz|jst",
             "already|alr|alrdy|oredi",
             "also|oso",
-            "have|hav|hv",
+            "have|hav|hv|haf",
             "should|shd|shld|shud",
             "would|wld|wud",
             "could|cld|cud",
@@ -125,7 +125,7 @@ SHORTHAND = [
             "pictures|pics",
             "information|info",
             "congratulations|congrats|grats|gratz",
-            "because|cuz|coz|bc|bcoz|bcos|cus|~cos|cz",
+            "because|cuz|coz|bc|becoz|becos|bcuz|bcoz|bcos|cus|~cos|cz",
             "by the way|btw",
             "to be honest|tbh",
             "in my opinion|imo|imho",
@@ -143,7 +143,11 @@ SHORTHAND = [
             "don't know|dunno|dono|duno",
             "don't|dun|dnt",
             "anyway|anyways",
-            "okay|ok|okie|okey|oki",
+            "around|ard|arnd",
+            "thought|~tot|thot",
+            "never|nvr|nv",
+            "week|wk",
+            "okay|ok|okie|okey|oki|kk|~k",
             "all right|alright|aight",
         ),
     ),

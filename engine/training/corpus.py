@@ -1,12 +1,14 @@
 """The text that the shipped weights learn from: model-written rewordings and public chat."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.ingest.jsonl import read_rows
 from engine.redact import redact
+from engine.style.formality import phrase_table
+from engine.text.spellings import contract
 
 REWORDINGS = Path(__file__).with_name("data") / "wording"
 
@@ -24,6 +26,22 @@ def read_rewordings() -> list[Rewording]:
         for path in sorted(REWORDINGS.glob("*.txt"))
         for line in path.read_text("utf-8").splitlines()
     ]
+
+
+def rewording_pairs() -> Iterator[tuple[str, str]]:
+    """Every change of wording that the adapter is shown, contracted as it sees them."""
+    for row in read_rewordings():
+        stiff, plain, brief = map(contract, row[:3])
+        yield from ((stiff, plain), (stiff, brief))
+    for formal, everyday in phrase_table():
+        yield from [(contract(formal), contract(everyday))] * 3
+
+
+def read_free_rewordings() -> list[Rewording]:
+    """Looser than Flan-T5 is taught to write, as an LLM or a person would reword."""
+    lines = REWORDINGS.with_name("free-rewordings.txt").read_text("utf-8").splitlines()
+    rows = (line.split(" | ") for line in lines)
+    return [Rewording(draft, good, good, wrong) for draft, good, wrong in rows]
 
 
 def read_authors(paths: Iterable[Path]) -> dict[str, list[str]]:

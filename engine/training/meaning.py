@@ -59,10 +59,10 @@ def judged_pairs(rewordings: Sequence[Rewording], rng: random.Random) -> list[Ju
         other = rng.choice(rewordings)
         right = rng.choice([row.plain, row.brief, row.brief])
         rivals = [Judged(row.stiff, right, True), Judged(row.stiff, row.wrong, False)]
-        if rng.random() < 0.3 and (mistakes := list(slips(row, other, rng))):
+        if rng.random() < 0.25 and (mistakes := list(slips(row, other, rng))):
             rivals.append(Judged(row.stiff, rng.choice(mistakes), False))
             rivals.append(Judged(row.plain, row.brief, True))
-        if rng.random() < 0.1:  # drafts of two sentences, and the loss of one
+        if rng.random() < 0.05:  # drafts of two sentences, and the loss of one
             rivals = [
                 Judged(f"{draft} {other.stiff}", f"{candidate} {other.brief}", same)
                 for draft, candidate, same in rivals

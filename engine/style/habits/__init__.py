@@ -1,7 +1,6 @@
 """A member's surface habits: counted in their texts, and applied at the same rates."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from statistics import median
 
 import regex
@@ -53,48 +52,53 @@ class Habits:
     def describe(self) -> list[str]:
         return describe(self, self._spelling, self._flourishes)
 
-    def apply(self, sentences: list[Sentence], dice: Dice) -> str:
-        """One way that the member might have typed these sentences of protected text."""
-        text = "".join(self._pieces(sentences, dice))
+    def apply(self, sentences: list[Sentence], within: Dice, dice: Dice) -> str:
+        """One way that the member might have typed these sentences of protected text.
+
+        `within` decides spellings and pauses, and `dice` how sentences open, join and close.
+        """
+        text = "".join(self._pieces(sentences, within, dice))
         if self._punctuation.shouts(dice):
             text = regex.sub(r"(?<![\w:])[A-Za-z']+(?![\w:])", lambda word: word[0].upper(), text)
-        return self._spelling.curl(text, dice)
+        return self._spelling.curl(text, within)
 
-    def _pieces(self, sentences: list[Sentence], dice: Dice) -> Iterator[str]:
+    def _pieces(self, sentences: list[Sentence], within: Dice, dice: Dice) -> Iterator[str]:
         whole = "".join(map(str, sentences))
-        has_numbers, decorated = spelling.holds_numbers(whole), bool(DECORATED.search(whole))
-        after: str | None = None
+        has_numbers = spelling.holds_numbers(whole)
+        opening = self._flourishes.opening(sentences[0], dice) if looks_english(whole) else ""
+        yield opening
+        after = opening or None  # what precedes the sentence on its line
         for sentence, following in zip(sentences, [*sentences[1:], None], strict=True):
-            english, body = looks_english(sentence.body), sentence.body
-            if english:
-                body = self._spelling.apply(body, dice, has_numbers)
-                body = self._punctuation.inside(body, dice)
-                if sentence is sentences[0] and (
-                    opening := self._flourishes.opening(sentence, dice)
-                ):
-                    yield (after := opening)
-                    decorated = True  # one flourish to a message
+            body = sentence.body
+            if english := looks_english(body):
+                body = self._spelling.apply(body, within, has_numbers)
+                body = self._punctuation.inside(body, within)
                 if punctuation.starts_plainly(sentence.body):
                     body = self._punctuation.start(body, dice, after)
-            yield sentence.lead + body
+            if following is None or "\n" in sentence.gap:
+                # One flourish to a message, at its very end.
+                bare = bool(following or opening or DECORATED.search(whole) or not english)
+                close, after = self._line_end(sentence, dice, bare) + sentence.gap, None
+            else:
+                close = self._join(sentence, following, dice, spliced=after == ", ")
+                after = close if close == ", " else f"{close}."
+            yield sentence.lead + body + close
 
-            ends_line = following is None or "\n" in sentence.gap
-            # Marks glued to a link or a number could change it.
-            free = body[-1:].isalpha() and not sentence.listed
-            close = sentence.ending + sentence.tail + sentence.gap
-            if ends_line and not sentence.listed and body[-1:].isalnum():
-                marks_only = decorated or following is not None or not english
-                if sentence.ending or following is None:
-                    ending = self._flourishes.closing(sentence, dice, marks_only)
-                    close = ending + sentence.tail + sentence.gap
-            elif ends_line and sentence.ending == "." and not body[-1:].isdigit():
-                # Of a list item or a link: the stop stays or goes, and nothing else.
-                ending = self._flourishes.closing(replace(sentence, body=""), dice, True)
-                close = close if ending else sentence.tail + sentence.gap
-            elif following and free and english and sentence.ending and not sentence.tail:
-                if following.body[:1].isalpha():
-                    short = max(len(s.body.split()) for s in (sentence, following)) <= SPLICED_WORDS
-                    may_splice = short and "," not in body + following.body and after != ", "
-                    close = self._punctuation.join(sentence.ending, dice, may_splice)
-            yield close
-            after = None if ends_line else close if close.strip() == "," else f"{close}."
+    def _line_end(self, sentence: Sentence, dice: Dice, bare: bool) -> str:
+        ending = sentence.ending
+        if sentence.body[-1:].isalnum() and not sentence.listed and (ending or not sentence.gap):
+            ending = self._flourishes.closing(sentence, dice, marks_only=bare)
+        # After a list item or a link the stop stays or goes. Other marks could join the link.
+        elif ending == "." and not self._flourishes.closing(sentence, dice, marks_only=True):
+            ending = ""
+        return ending + sentence.tail
+
+    def _join(self, sentence: Sentence, following: Sentence, dice: Dice, spliced: bool) -> str:
+        between_words = sentence.body[-1:].isalpha() and following.body[:1].isalpha()
+        if sentence.tail or sentence.listed or not (sentence.ending and between_words):
+            return sentence.ending + sentence.tail + sentence.gap
+        both = sentence.body, following.body
+        may_splice = not spliced and all(
+            "," not in body and len(body.split()) <= SPLICED_WORDS for body in both
+        )
+        return self._punctuation.join(sentence.ending, dice, may_splice)

@@ -5,33 +5,44 @@ from collections.abc import Iterator
 from functools import cache
 
 from engine.style.habits.tally import Dice, Observation, Tally
-from engine.text.english import rank, word_ranks, words
+from engine.text.english import common_pairs, rank, word_ranks, words
 from engine.text.protect import MARK
 from engine.text.spellings import CONTRACTIONS, DIGIT_WORDS, SPELLINGS, spell_out
 from engine.text.variants import Group, Variants, group
 
 FORMS_OF_A_CONTRACTION = ("long", "contracted", "bare")
-OWN_SPELLING_USES = 3
+OWN_SPELLING_USES = 2
 OWN_SPELLING_SHARE = 0.25
+
+
+# How people shorten a word by ear: "frm", "goin", "tink", "rite", "nid", "hom".
+BY_EAR = [
+    (r"(?<=.)[aeiou]", ""),
+    (r"(?<=...)ing$", "in"),
+    (r"(?<=..)e$", ""),
+    (r"^th", "t"),
+    (r"^th", "d"),
+    (r"^wh", "w"),
+    (r"ight", "ite"),
+    (r"e[ea]", "i"),
+    (r"oo", "u"),
+    (r"ck$", "k"),
+    (r"(?<=..)([^aeiou])\1", r"\1"),
+]
 
 
 @cache
 def possible_respellings() -> dict[str, str]:
-    """What a common word becomes without its vowels ("frm") or its last g ("goin")."""
-    listed = {form for owner in SPELLINGS.groups for form in owner.forms}
+    """Each non-word that a common word may become, with the commonest word that gives it."""
+    listed = {form for owner in SPELLINGS.groups for form in owner.forms[1:]}
     respellings: dict[str, str] = {}
-    for word in filter(str.isalpha, list(word_ranks())[:600]):
-        bare = word[0] + re.sub("[aeiou]", "", word[1:])
-        if word.endswith("ing") and (len(word) > 5 or word in ("going", "doing")):
-            respellings.setdefault(word[:-1], word)
-        if (
-            word[0] not in "aeiouy"
-            and rank(word) < (300 if len(bare) > 2 else 100)
-            and min(rank(bare), rank(bare.capitalize())) > 3000
-            and len(bare) > 1
-        ):
-            respellings.setdefault(bare, word)
-    return {short: word for short, word in respellings.items() if not {short, word} & listed}
+    for word in filter(str.isalpha, list(word_ranks())[:500]):
+        for pattern, replacement in BY_EAR:
+            short = re.sub(pattern, replacement, word)
+            readable = len(short) > 2 or (len(short) == 2 and len(word) == 3 and rank(word) < 100)
+            if readable and short not in listed and min(rank(short), rank(short.title())) > 5000:
+                respellings.setdefault(short, word)
+    return {short: word for short, word in respellings.items() if word.islower()}
 
 
 def family_of(contraction: Group) -> str:
@@ -42,15 +53,21 @@ def family_of(contraction: Group) -> str:
 def observe(text: str, curly: bool) -> Iterator[Observation]:
     for _, form, owner in SPELLINGS.find(text):
         yield owner, form
-    for _, form, owner in CONTRACTIONS.find(spell_out(text)):
+    text = spell_out(text)
+    for _, form, owner in CONTRACTIONS.find(text):
         kind = FORMS_OF_A_CONTRACTION[owner.forms.index(form)]
         yield "contraction", kind
         yield family_of(owner), kind
         yield owner, kind
         if kind == "contracted":
             yield "apostrophe", "’" if curly else "'"
-    for word in words(text):
+    found, pairs = ["", *words(text), ""], common_pairs()
+    for before, word, after in zip(found, found[1:], found[2:], strict=False):
         yield "word", word
+        # "sms" is not how they spell "seems" unless it stands where "seems" would.
+        meant = possible_respellings().get(word)
+        if meant and (f"{before} {meant}" in pairs or f"{meant} {after}" in pairs):
+            yield "respelled", word
 
 
 class Spelling:
@@ -59,9 +76,8 @@ class Spelling:
         self._odds = {owner: tally.habitual(owner) for owner in SPELLINGS.groups}
         used, own = tally["word"], []
         for short, word in possible_respellings().items():
-            if used[short] >= max(
-                OWN_SPELLING_USES, OWN_SPELLING_SHARE * (used[word] + used[short])
-            ):
+            in_its_place = tally["respelled"][short] >= max(OWN_SPELLING_USES, 0.3 * used[short])
+            if in_its_place and used[short] >= OWN_SPELLING_SHARE * (used[word] + used[short]):
                 own.append(group(f"{word}|{short}"))
                 self._odds[own[-1]] = {word: used[word], short: used[short]}
         self._own = Variants(own)

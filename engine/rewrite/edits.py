@@ -1,0 +1,134 @@
+"""Which changes of wording are familiar from the rewordings that Flan-T5 learned from.
+
+So small a model slips in ways that read well: "anniversary" becomes "birthday", "lands" becomes
+"leaves". No rewording ever made those changes, which is how they are caught and undone.
+"""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.rewrite.proposal import Wording
+from engine.text.english import rank
+
+TOKEN = re.compile(r"[\w$]+(?:[':-]\w+)*%?")
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those i me my you your we us our it its they them their he she
+    i'm i'll i've i'd you're you'll you've we're we'll we've it's that's there's there let's
+    am is are was were be been being do does did have has had will would can could should
+    to of in on at for with from about as and but so or if when what how who which just really
+    any some all up out get got please very""".split()
+)
+# A word is formal padding or has an everyday form if rewordings change it this often.
+OFTEN_CHANGED = 0.4
+# In the units of the model's log-probability.
+UNFAMILIAR_COST = 1.2
+LARGEST_UNDONE = 2
+
+
+class Edit(NamedTuple):
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+    source: tuple[int, int]  # the places of those words among the tokens
+    target: tuple[int, int]
+
+    @property
+    def key(self) -> str:
+        return f"{' '.join(self.removed)}>{' '.join(self.added)}"
+
+
+def tokens(text: str) -> list[str]:
+    return TOKEN.findall(text.lower())
+
+
+def edits_between(before: list[str], after: list[str]) -> Iterator[Edit]:
+    for kind, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if kind != "equal":
+            yield Edit(tuple(before[a:b]), tuple(after[c:d]), (a, b), (c, d))
+
+
+def stem(word: str) -> str:
+    return re.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
+
+
+def is_small_swap(edit: Edit, before: list[str], after: list[str]) -> bool:
+    """Undoing a move, unlike a swap, would lose a word or write it twice."""
+    (a, b), (c, d) = edit.source, edit.target
+    moved = ({*map(stem, edit.removed)} & {*map(stem, after[:c] + after[d:])}) | (
+        {*map(stem, edit.added)} & {*map(stem, before[:a] + before[b:])}
+    )
+    small = all(0 < len(side) <= LARGEST_UNDONE for side in (edit.removed, edit.added))
+    return small and moved <= FUNCTION_WORDS
+
+
+@dataclass(frozen=True)
+class KnownEdits:
+    counts: dict[str, int]
+    changeable: dict[str, list[str]]  # a word that is often changed, and the words it gave way to
+
+    @classmethod
+    def learn(cls, pairs: Iterable[tuple[str, str]]) -> "KnownEdits":
+        counts, seen, lost = Counter[str](), Counter[str](), Counter[str]()
+        gave_way: dict[str, set[str]] = defaultdict(set)
+        for source, target in pairs:
+            before, after = tokens(source), tokens(target)
+            seen.update(set(before))
+            lost.update(set(before) - set(after))
+            for edit in edits_between(before, after):
+                counts[edit.key] += 1
+                for word in set(edit.removed) - set(after):
+                    gave_way[word].update(stem(new) for new in edit.added if new not in before)
+        often = (word for word in lost if lost[word] >= OFTEN_CHANGED * (seen[word] + 2))
+        return cls(dict(counts), {word: sorted(gave_way[word]) for word in often})
+
+    @classmethod
+    def load(cls, folder: Path) -> "KnownEdits":
+        return cls(**json.loads((folder / "edits.json").read_bytes()))
+
+    def save(self, folder: Path) -> None:
+        (folder / "edits.json").write_text(json.dumps(vars(self)), "utf-8")
+
+    def vet(self, source: str, wording: Wording) -> Wording | None:
+        """The wording with small slips undone, or None if it has one that cannot be."""
+        text, confidence = wording
+        before, after = tokens(source), tokens(text)
+        places = [[match.span() for match in TOKEN.finditer(each)] for each in (source, text)]
+        for edit in reversed(list(edits_between(before, after))):
+            if self._is_familiar(edit):
+                continue
+            if self._is_plausible(edit, before, after):
+                confidence -= UNFAMILIAR_COST
+            elif is_small_swap(edit, before, after):
+                (a, b), (c, d) = (
+                    (spans[first][0], spans[last - 1][1])
+                    for spans, (first, last) in zip(places, edit[2:], strict=True)
+                )
+                text = text[:c] + source[a:b] + text[d:]
+                confidence -= UNFAMILIAR_COST / 2
+            else:
+                return None
+        return Wording(text, confidence)
+
+    def _is_familiar(self, edit: Edit) -> bool:
+        """Common words meet in many edits by chance, so once is evidence only for rarer ones."""
+        telling = any(word in self.changeable and rank(word) > 300 for word in edit.removed)
+        return self.counts.get(edit.key, 0) >= (1 if telling else 3)
+
+    def _is_plausible(self, edit: Edit, before: list[str], after: list[str]) -> bool:
+        """It loses only words that rewordings change, for words that they were changed to."""
+        kept, had = {*map(stem, after)}, {*map(stem, before)}
+        lost = [word for word in edit.removed if stem(word) not in kept]
+        gained = [word for word in edit.added if stem(word) not in had]
+        if not {*edit.removed, *edit.added} - FUNCTION_WORDS:
+            return False  # "was" lost from "I was charged" turns it around
+        allowed = {
+            new for word in set(before) - set(after) for new in self.changeable.get(word, ())
+        }
+        return all(word in FUNCTION_WORDS or word in self.changeable for word in lost) and all(
+            word in FUNCTION_WORDS or stem(word) in allowed for word in gained
+        )
