@@ -3,6 +3,7 @@ import json
 import pytest
 
 from engine.evaluation.judge import rate_of
+from tests.scripted_llm import failure
 
 VOICES = {"loud": "WOW WHAT A {}!", "soft": "hmm, a {}...", "plain": "It is a {}."}
 TOPICS = "cat dog fox owl bee ant elk cod hen ram yak eel gnu".split()
@@ -102,3 +103,19 @@ def test_unreadable_votes_are_counted_apart():
     rate = rate_of([1] * 7 + [0.5, 0.5, 0, None])
     assert (str(rate), rate.pairs, rate.split, rate.unjudged) == ("0.80 (0.49–0.94)", 10, 2, 1)
     assert str(rate_of([None])) == "none"
+
+
+def test_the_llms_wordings_pass_the_same_checks_and_a_failure_is_told(likeme, join, llm):
+    def restyle():
+        draft = "We are going to meet <@12> at 8 in the park."
+        return likeme("restyle", "--guild", "g", "--member", "ana", "--method", "ticl", draft)
+
+    join("ana")
+    llm.says("we are meeting <@12> at 9 in the park", "we are meeting <@12> at 8 in the park")
+    assert "meeting <@12> at 8 in the park" in restyle().stdout
+    llm.says("we are meeting <@12> at 9 in the park")
+    assert "meet <@12> at 8" in restyle().stdout
+    llm.says(failure(401))
+    result = restyle()
+    assert "<@12> at 8" in result.stdout
+    assert "local model's rewrite, because the AI service rejected the key" in result.stderr
