@@ -7,6 +7,7 @@ import click
 from engine.app import Engine
 from engine.rewrite.request import Request
 
+GUILD = "demo"
 SERVER = Path(__file__).with_name("demo.jsonl")
 DRAFT = (
     "I would like to apologize for the delay in getting back to you. "
@@ -20,24 +21,30 @@ Next:
   On Discord         follow docs/discord-setup.md, then: scripts/run run"""
 
 
+def load_demo_server(engine: Engine) -> list[str]:
+    """Returns its members."""
+    from engine.ingest.jsonl import read_rows
+    from engine.store import FILES, Giver, NewText, Origin
+
+    texts = [NewText(row["member"], row["text"], Origin.OWN) for _, row in read_rows(SERVER)]
+    members = list(dict.fromkeys(text.member for text in texts))
+    for member in members:
+        engine.store.members.join(GUILD, member, [FILES], Giver.OPERATOR)
+    engine.store.texts.add(GUILD, texts, FILES)
+    return members
+
+
 @click.command()
 @click.argument("text", default=DRAFT)
 @click.pass_obj
 def demo(engine: Engine, text: str) -> None:
     """Show one draft in the voices of a small, model-written server."""
-    from engine.ingest.jsonl import read_rows
-    from engine.store import FILES, Giver, NewText, Origin
-
-    texts = [NewText(row["member"], row["text"], Origin.OWN) for _, row in read_rows(SERVER)]
-    requests = [Request("demo", member, text) for member in dict.fromkeys(t.member for t in texts)]
     with engine.scratch() as scratch:
-        for request in requests:
-            scratch.store.members.join("demo", request.member, [FILES], Giver.OPERATOR)
-        scratch.store.texts.add("demo", texts, FILES)
+        requests = [Request(GUILD, member, text) for member in load_demo_server(scratch)]
         scratch.rewriter.warm()
         click.echo(f"{click.style('The draft', bold=True)}\n  {text}\n")
         for request in requests:
-            (sample,) = scratch.profiles.get("demo", request.member).typical(1)
+            (sample,) = scratch.profiles.get(GUILD, request.member).typical(1)
             name = click.style(request.member, bold=True)
             click.echo(name + click.style(f", who writes: {sample}", dim=True))
             click.echo(f"  {scratch.rewriter.restyle(request).text}\n")

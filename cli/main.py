@@ -50,5 +50,5 @@ def main() -> None:
     # Windows gives redirected output a legacy code page, which has no emoji.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     likeme()

@@ -68,11 +68,15 @@ def read_standard_input() -> str:
 def restyle_batch(engine: Engine, path: Path, options: dict[str, Any]) -> None:
     """A row that fails keeps its place, with an "error", so that the output lines up."""
     from engine.ingest.jsonl import read_rows
+    from engine.ingest.source import Source
 
     failures = 0
     with progress_bars() as bars:
         total = sum(1 for _ in read_rows(path))  # also finds a broken line before any work
-        answers = answer_rows(engine, read_rows(path), options)
+        # Read as plain JSON, so that a row's other fields are printed with their own types.
+        lines = enumerate(Source.on_disk(path).lines(), 1)
+        rows = ((number, json.loads(line.strip())) for number, line in lines if not line.isspace())
+        answers = answer_rows(engine, rows, options)
         for (line, row), result in bars.track(answers, total, description="Restyling"):
             if isinstance(result, LikemeError):
                 failures += 1
@@ -94,10 +98,10 @@ def answer_rows(engine: Engine, rows: Iterable[Row], options: dict[str, Any]) ->
     rewriter = engine.rewriter
 
     def request_of(row: dict[str, Any]) -> Request | LikemeError:
-        if not all(isinstance(row.get(key), str) for key in ("member", "text")):
+        if not all(type(row.get(key)) in (str, int) for key in ("member", "text")):
             return LikemeError('Each row needs a "member" and a "text".')
         try:
-            return Request(member=clean(row["member"]), text=row["text"], **options)
+            return Request(member=clean(str(row["member"])), text=str(row["text"]), **options)
         except LikemeError as error:
             return error
 

@@ -1,12 +1,15 @@
 """Rebuild the list of common English words from chat corpora and the model-written rewordings."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
 import click
+from tokenizers import Tokenizer
 
+from engine.models import MEANING
 from engine.style.formality import phrase_table
 from engine.text.english import PAIR_LIST, WORD, WORD_LIST, words
 from engine.text.protect import protect, straighten
@@ -30,6 +33,12 @@ def inner_words(texts: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
             everywhere.update(word.lower() for word in found)
             inside.update(found[1:])
     return everywhere, inside
+
+
+def short_names() -> set[str]:
+    """From a tokenizer's vocabulary. A sign-off is told from "sam" or "raj" by these."""
+    vocabulary = Tokenizer.from_pretrained(MEANING.base).get_vocab()
+    return {token[1:] for token in vocabulary if re.fullmatch("Ġ[A-Z][a-z]{1,3}", token)}
 
 
 def typical_pairs(texts: Iterable[str], commonest: list[str]) -> set[str]:
@@ -67,10 +76,16 @@ def main(corpora: tuple[Path, ...]) -> None:
     written_total, chat_total = written.total(), chat.total()
     kept = sorted({*written, *(word for word in users if users[word] >= MIN_AUTHORS)})
     kept.sort(key=frequency, reverse=True)
-    WORD_LIST.write_text("".join(f"{as_listed(word)}\n" for word in kept), "utf-8")
+    listed = [
+        *map(as_listed, kept),
+        *sorted(
+            n for n in short_names() if n.lower() not in written and users[n.lower()] < MIN_AUTHORS
+        ),
+    ]
+    WORD_LIST.write_text("".join(f"{word}\n" for word in listed), "utf-8")
     pairs = typical_pairs((row.plain for row in read_rewordings()), kept[:PAIRED_WORDS])
     PAIR_LIST.write_text("".join(f"{pair}\n" for pair in sorted(pairs)), "utf-8")
-    click.echo(f"{len(kept):,} words written to {WORD_LIST}")
+    click.echo(f"{len(listed):,} words written to {WORD_LIST}")
 
 
 if __name__ == "__main__":

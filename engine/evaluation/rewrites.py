@@ -13,23 +13,13 @@ from engine.rewrite.proposal import NoProposer
 from engine.rewrite.request import Request
 from engine.rewrite.rewriter import Rewriter
 from engine.style.profiles import NEWEST_TEXTS, Profiles, wording_of
-from engine.text.canonical import NOISE, standardise
 from engine.text.english import looks_english, words
-from engine.text.protect import protect
-from engine.text.sentences import split_sentences
-from engine.training.stiffen import Stiffener
+from engine.training.stiffen import Stiffener, stiff_draft
 
 MIN_TEXTS_TO_EVALUATE = 30
 MAX_MEMBERS = 50
 REQUESTS_TOGETHER = 48
 Table = dict[str, dict[str, Mean]]
-
-
-def stiff_draft(message: str, stiffener: Stiffener) -> str:
-    protected = protect(message)
-    plain = NOISE.sub(lambda noise: {",": ",", ";": ";"}.get(noise[0], " "), protected.text)
-    sentences = [s for s in split_sentences(" ".join(plain.split())) if s.body]
-    return protected.restore(" ".join(stiffener.stiffen(standardise(s)) for s in sentences))
 
 
 def rewrite_all(rewriter: Rewriter, requests: Sequence[Request], label: str) -> list[str]:

@@ -11,8 +11,9 @@ from engine.text.english import is_common, rank, words
 MIN_SAMENESS = 0.5
 COPIED_RUN = 6
 # Six words this common ("let me know if you need") are nobody's secret.
-STOCK_RANK = 120
+STOCK_RANK = 200
 BORROWABLE_RANK = 400
+OWN_WORD_USES = 3
 
 
 def meaning_faults(model: MeaningModel, pairs: Sequence[tuple[str, str]]) -> list[str | None]:
@@ -39,10 +40,10 @@ def copies_history(draft: str, candidate: str, profile: Profile) -> bool:
 
 
 def has_stray_word(draft: str, candidate: str, examples: Sequence[str], profile: Profile) -> bool:
-    """A word lifted from the prompt's examples, or a garbled one."""
+    """A word lifted from the prompt's examples, or a garbled one. Their usual words are neither."""
     shown = set(words(" ".join(examples)))
     return any(
-        (word in shown and rank(word) > BORROWABLE_RANK)
-        or not (is_common(word) or profile.has_written([word]))
+        profile.habits.tally["word"][word] < OWN_WORD_USES
+        and (not is_common(word) or (word in shown and rank(word) > BORROWABLE_RANK))
         for word in set(words(canonical(candidate))) - set(words(f"{draft} {canonical(draft)}"))
     )

@@ -28,6 +28,8 @@ class Request:
     def __post_init__(self) -> None:
         if not self.text.strip():
             raise LikemeError("The draft is empty. Type or paste the message to restyle.")
+        if any("\ud800" <= character <= "\udfff" for character in self.text):
+            raise LikemeError("The draft has a broken character. Save it again as UTF-8.")
         if len(self.text) > MAX_DRAFT_CHARACTERS:
             raise LikemeError(
                 f"The draft has {len(self.text):,} characters and the limit is "

@@ -46,4 +46,4 @@ def looks_english(sentence: str) -> bool:
         for word in WORD.findall(sentence)
         if not word[0].isupper() or (len(word) > 3 and is_common(word.lower())) or word == "I"
     ] or [is_common(word) for word in words(sentence)]
-    return sum(votes) > len(votes) * 0.55
+    return sum(votes) > len(votes) * 0.65

@@ -38,7 +38,8 @@ FACES: dict[Face, regex.Pattern[str]] = {
         r"|<?a?:\w*(?i:lol|lul|kek|laugh|joy)\w*:(?:\d+>)?"
     ),
     "smile": regex.compile(
-        r"[:;=]-?(?:\)+|D|\]|3)|\(:|\^[_.-]?\^|<3+|[🙂😊😀😃😄😁☺😉🥰🤗😎✨💖💕❤💜💙👍🙌🎉🥳🔥]\X?"
+        r"[:;=]-?(?:\)+|D|\]|3)|\(:|\^[_.-]?\^|<3+|"
+        r"[🙂😊😀😃😄😁☺😉🥰🤗😎✨💖💕❤💜💙👍🙌🎉🥳🔥]\X?"
         r"|<?a?:\w*(?i:smil|happy|love|heart|pog|hype|grin|blush|\+1|thumbsup)\w*:(?:\d+>)?"
     ),
     "frown": regex.compile(

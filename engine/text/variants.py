@@ -45,6 +45,9 @@ class Variants:
         for form, owner in sorted(entries, key=lambda entry: -len(entry[0])):
             self._by_first_word[form.split()[0].lower()].append((form, owner))
 
+    def group_of(self, standard: str) -> Group:
+        return next(owner for owner in self.groups if owner.forms[0] == standard)
+
     def find(self, text: str) -> Iterator[tuple[int, str, Group]]:
         """Each form with its place, longest first and never overlapping."""
         taken = 0

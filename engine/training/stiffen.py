@@ -6,6 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from engine.style.formality import phrase_table
+from engine.text.canonical import NOISE, standardise
+from engine.text.protect import protect
+from engine.text.sentences import split_sentences
 from engine.text.spellings import expand_contractions
 
 
@@ -33,3 +36,10 @@ class Stiffener:
 
         stiff = expand_contractions(self._everyday.sub(replace, sentence))
         return stiff[:1].upper() + stiff[1:]
+
+
+def stiff_draft(message: str, stiffener: Stiffener) -> str:
+    protected = protect(message)
+    plain = NOISE.sub(lambda noise: {",": ",", ";": ";"}.get(noise[0], " "), protected.text)
+    sentences = [s for s in split_sentences(" ".join(plain.split())) if s.body]
+    return protected.restore(" ".join(stiffener.stiffen(standardise(s)) for s in sentences))

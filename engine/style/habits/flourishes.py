@@ -1,6 +1,6 @@
 """How a member opens and closes a message: fillers, laughs, closing marks and emoji."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import regex
 from engine.style.habits.tally import MIN_SHARE, MIN_USES, Dice, Observation, Tally
 from engine.text.canonical import LAUGH
 from engine.text.english import UNKNOWN_RANK, rank
-from engine.text.mood import Face, Mood, face_of
+from engine.text.mood import Face, Mood, face_of, mood_of
 from engine.text.protect import Protected
 from engine.text.sentences import ASKS, Sentence
 
@@ -19,22 +19,22 @@ FIT: dict[Face | str, dict[Mood, float]] = {
     "laugh": {"cheerful": 1.5, "neutral": 1, "unhappy": 0, "solemn": 0},
     "frown": {"cheerful": 0, "neutral": 0, "unhappy": 2, "solemn": 0},
     "!": {"cheerful": 3, "neutral": 0.8, "unhappy": 0, "solemn": 0},
-    "filler": {"cheerful": 0.6, "neutral": 0.6, "unhappy": 0.6, "solemn": 0},
+    "filler": {"cheerful": 0.8, "neutral": 0.8, "unhappy": 0.8, "solemn": 0},
 }
 
 # Words that add no claim. "Yes" and "no" would, so they are never brought in.
 OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
 OPENS_A_STATEMENT = "oh+|ah+|eh|well|btw|dude|bro"
-OPENER = regex.compile(
-    rf"(?i)(?P<word>{OPENS_A_QUESTION}|{OPENS_A_STATEMENT}|{LAUGH})(?:,|\.{{1,3}}|!)? (?=\w)"
-)
+# Any other cry ("wah", "aiyo", "ugh", "yay") is known by its sound, and fits the mood they use it in.
+CRY = regex.compile(r"(?!y[aeu]h?$|ye|huh)[aeiouhwy]{3,6}z?|u+g+h+|o+f+|o+m+g+|w+e+l+p")
+OPENER = regex.compile(r"(?P<word>[A-Za-z]{2,10})(?:,|\.{1,3}|!)? (?=\w)")
 OPENED_ALREADY = regex.compile(
     rf"(?i)(?:{OPENS_A_QUESTION}|{OPENS_A_STATEMENT}|hi|hello|dear|good|happy|thank\w*|congrat\w+"
     r"|welcome|yes|yeah|no|ok|okay|sure|please|see you|and|but|also|anyway|just so|reminder)\b|\w+,"
 )
-KNOWN_SIGN_OFFS = frozenset("la lah lor leh liao sia da yaar eh man dude bro mate".split())
+KNOWN_SIGN_OFFS = frozenset("la lah lor leh sia da yaar eh man dude bro mate".split())
 LAST_WORD = regex.compile(
-    r"(?r)(?P<previous>[\w']+)(?P<before>(?:,|[.!?]{1,3})? |\.{2,3})(?P<word>[A-Za-z]{2,8})\Z"
+    r"(?r)(?P<previous>[\w']+)(?P<before>(?:,|[.!?]{1,3})? |\.{1,3})(?P<word>[A-Za-z]{2,10})\Z"
 )
 NEEDS_A_NOUN = frozenset(
     "a an the my your ur to in on at of for with from by use using is and or "
@@ -52,21 +52,40 @@ class Closing(NamedTuple):
     def __str__(self) -> str:
         return "".join(self)
 
+    def without_word(self) -> "Closing":
+        return Closing(ending=self.before.strip(", ") or self.ending, emoji=self.emoji)
+
+    @property
+    def extras(self) -> list[str]:
+        return [extra for extra in (self.word, self.emoji.strip()) if extra]
+
+
+def is_no_word_or_name(word: str, beyond: int) -> bool:
+    return rank(word) > beyond and rank(word.capitalize()) == UNKNOWN_RANK
+
 
 def could_sign_off(word: str) -> bool:
-    """A known particle, or a short word that is neither English nor a name."""
-    unknown = rank(word) > 4000 and rank(word.capitalize()) == UNKNOWN_RANK
-    return word in KNOWN_SIGN_OFFS or (len(word) <= 4 and word.islower() and unknown)
+    short = len(word) <= 4 and word.islower()
+    return word in KNOWN_SIGN_OFFS or (short and is_no_word_or_name(word, 4000))
+
+
+def opening_word(opening: str) -> str:
+    return opening.rstrip(",.! ").lower()
 
 
 def observe(protected: Protected, sentences: list[Sentence]) -> Iterator[Observation]:
-    opener = OPENER.match(protected.text)
-    yield "opening", opener[0] if opener else ""
+    opening = opener[0] if (opener := OPENER.match(protected.text)) else ""
+    word = opening_word(opening)
+    if regex.fullmatch(f"{OPENS_A_QUESTION}|{OPENS_A_STATEMENT}|{LAUGH}", word):
+        yield "opening", opening
+    else:
+        yield "opening", ""
+        if CRY.fullmatch(word) and is_no_word_or_name(word, 300):
+            yield ("cry", mood_of(protected.text)), opening
 
     last = sentences[-1]
     if len(sentences) > 1 and face_of(last.body):  # "It broke. Haha."
-        previous = sentences[-2]
-        last = Sentence(f"{previous.words} {last.body}", last.ending, last.tail)
+        last = Sentence(f"{sentences[-2].words} {last.body}", last.ending, last.tail)
     if not (last.body[-1:].isalnum() and ENDING.fullmatch(last.ending)):
         return
     emoji = protected.restore(regex.sub(r"(?<=\S).*", "", last.tail))
@@ -84,11 +103,11 @@ def observe(protected: Protected, sentences: list[Sentence]) -> Iterator[Observa
 class Flourishes:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
+        self._messages = tally["opening"].total()
         self._uses = Counter[str]()
         for closing, count in (tally["closing"] + tally["question closing"]).items():
-            for part in {closing.word.lower(), closing.ending, closing.emoji.strip()}:
+            for part in {*map(str.lower, closing.extras), closing.without_word().ending}:
                 self._uses[part] += count
-        self._messages = tally["opening"].total()
         self.closings = {slot: self._closings(slot) for slot in ("closing", "question closing")}
 
         opened = Counter[str]()
@@ -105,11 +124,11 @@ class Flourishes:
         odds: Counter[Closing] = Counter()
         least = max(MIN_USES, MIN_SHARE / 2 * self._messages)
         for closing, count in self._tally[slot].items():
-            if self._uses[closing.emoji.strip()] < least:
+            if self._uses[closing.emoji.strip().lower()] < least:
                 closing = closing._replace(emoji="")
             if closing.word and not self._signs_off(closing.word, least):
-                closing = closing._replace(before="", word="")
-            if self._uses[closing.ending] >= least or closing.ending == "?":
+                closing = closing.without_word()
+            if self._uses[closing.without_word().ending] >= least:
                 odds[closing] += count
         return dict(odds)
 
@@ -129,30 +148,34 @@ class Flourishes:
         for opening, count in self.openings.items():
             word = opening_word(opening)
             if face_of(word) and not first.is_question:
-                odds[opening] = count * FIT["laugh"][dice.mood] * FIT["filler"][dice.mood]
+                odds[opening] = count * FIT["laugh"][dice.mood]
             elif regex.fullmatch(fitting, word):
                 odds[opening] = count * FIT["filler"][dice.mood]
+        if dice.mood in ("cheerful", "unhappy") and not first.is_question:
+            odds |= self._tally.habitual(("cry", dice.mood))
         return dice.draw("opening", odds, "")
 
     def closing(self, last: Sentence, dice: Dice, marks_only: bool) -> str:
         """What follows the last word, in place of the sentence's ending."""
         asks = last.is_question
         needs_question_mark = asks and not ASKS.match(last.body)
-        excited = "!" in last.ending
-        odds: dict[Closing, float] = {}
+
+        def marks_fit(closing: Closing) -> float:
+            marks = (closing.before + closing.ending).strip()
+            if asks and "?" not in marks and (needs_question_mark or marks):
+                return 0
+            return 1 if "!" not in marks else 6 if "!" in last.ending else FIT["!"][dice.mood]
+
+        odds: dict[Closing, float] = defaultdict(float)
         for closing, count in self.closings["question closing" if asks else "closing"].items():
-            marks = closing.before + closing.ending
-            if marks_only and (closing.word or closing.emoji):
-                continue
-            if asks and "?" not in marks and (needs_question_mark or marks.strip()):
-                continue
-            if "!" in marks:
-                count *= 6 if excited else FIT["!"][dice.mood]
-            for extra in filter(None, (closing.word, closing.emoji.strip())):
-                count *= FIT[face_of(extra) or "filler"][dice.mood] * min(dice.boldness, 1.5)
-            odds[closing] = count
+            fit = 1.0
+            for extra in closing.extras:
+                welcome = not marks_only and dice.allows(extra)
+                fit *= (
+                    welcome * FIT[face_of(extra) or "filler"][dice.mood] * min(dice.boldness, 1.5)
+                )
+            odds[closing] += count * fit * marks_fit(closing)
+            # Where their smiley does not fit, the marks that came with it still do.
+            bare = Closing(ending=closing.without_word().ending)
+            odds[bare] += count * max(0, 1 - fit) * marks_fit(bare)
         return str(dice.draw(("closing", asks, marks_only), odds, Closing(ending=last.ending)))
-
-
-def opening_word(opening: str) -> str:
-    return opening.rstrip(",.! ").lower()

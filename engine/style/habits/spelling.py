@@ -80,6 +80,7 @@ class Spelling:
             if in_its_place and used[short] >= OWN_SPELLING_SHARE * (used[word] + used[short]):
                 own.append(group(f"{word}|{short}"))
                 self._odds[own[-1]] = {word: used[word], short: used[short]}
+        self._writes_u = tally.share(SPELLINGS.group_of("you"), "u")
         self._own = Variants(own)
         self._contractions = {owner: self._contraction_odds(owner) for owner in CONTRACTIONS.groups}
 
@@ -92,7 +93,9 @@ class Spelling:
         for place, kind in enumerate(FORMS_OF_A_CONTRACTION):
             if kind in overall:
                 form = owner.forms[min(place, len(owner.forms) - 1)]
-                odds[form] += 4 * (this[kind] + overall[kind] * scale)
+                # Someone who writes "u" does not go on to write "you're".
+                usual = 1 - self._writes_u if place and form.startswith("you") else 1
+                odds[form] += 4 * (this[kind] + overall[kind] * scale * usual)
         return odds
 
     def apply(self, body: str, dice: Dice, has_numbers: bool) -> str:

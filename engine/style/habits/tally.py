@@ -59,7 +59,7 @@ class Dice:
 
     def draw(self, slot: Hashable, weights: Mapping[Choice, float], current: Choice) -> Choice:
         if (slot, current) not in self.drawn:
-            odds = {choice: weight for choice, weight in weights.items() if self._allows(choice)}
+            odds = {choice: weight for choice, weight in weights.items() if self.allows(choice)}
             # The extra count keeps the draft's form likely while little is known.
             staying = odds.pop(current, 0) + 0.5
             if self.boldness < 1:
@@ -74,7 +74,7 @@ class Dice:
         choices = sorted(odds, key=str)
         return self.rng.choices(choices, [odds[choice] for choice in choices])[0]
 
-    def _allows(self, choice: Hashable) -> bool:
+    def allows(self, choice: Hashable) -> bool:
         return not (self.avoid and avoided(str(choice), self.avoid))
 
 

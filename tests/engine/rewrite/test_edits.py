@@ -1,0 +1,34 @@
+import pytest
+
+from engine.rewrite.edits import KnownEdits
+from engine.rewrite.proposal import Wording
+
+KNOWN = KnownEdits.learn(
+    [("Please purchase a cake", "Buy a cake"), ("We should purchase milk", "We should buy milk")]
+    * 3
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "written", "vetted"),
+    [
+        ("I'll purchase it.", "I'll buy it.", "I'll buy it."),
+        (
+            "Happy anniversary, I'll purchase it.",
+            "Happy birthday, I'll buy it.",
+            "Happy anniversary, I'll buy it.",
+        ),
+        ("I'll purchase it.", "I'll sell it.", "I'll purchase it."),
+        ("Is there a vegan option?", "Is there a vegan?", None),
+        ("I was charged twice.", "I charged twice.", None),
+        ("The heating in our office is off.", "Our office's heating's off.", None),
+    ],
+)
+def test_slips_are_undone_or_refused(source, written, vetted):
+    result = KNOWN.vet(source, Wording(written))
+    assert (result and result.text) == vetted
+
+
+def test_only_an_unfamiliar_edit_costs_confidence():
+    assert KNOWN.vet("I'll purchase it.", Wording("I'll buy it.", -1)).confidence == -1
+    assert KNOWN.vet("I'll purchase it.", Wording("I'll just buy it.", -1)).confidence < -1

@@ -1,0 +1,131 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.rewrite.facts import numbers
+from engine.style.habits import Habits, observe
+from engine.style.habits.tally import Dice, Tally
+from engine.text.mood import mood_of
+from engine.text.protect import protect
+from engine.text.sentences import split_sentences
+from tests.voices import CHEERY, LOWER, messages
+
+
+def habits_of(texts):
+    return Habits(Tally().changed(observe(texts), ()))
+
+
+def typed(texts, draft, draws=60, **options):
+    habits, protected = habits_of(texts), protect(draft)
+    sentences = split_sentences(protected.text)
+    dice = (Dice(random.Random(seed), mood_of(draft), **options) for seed in range(draws))
+    return [protected.restore(habits.apply(sentences, one, one)) for one in dice]
+
+
+def commonest(forms):
+    return max(forms, key=forms.count)
+
+
+def test_case_spellings_and_endings_follow_the_member():
+    forms = typed(LOWER, "I don't know if you are going to come tomorrow.")
+    assert commonest(forms) == "idk if u are gonna come tmrw"
+
+
+def test_a_habit_is_used_at_its_rate():
+    texts = messages("The {} is here.", "A {} is there.", "My {} is back.", "Your {} is done...")
+    forms = typed(texts, "The bus leaves at noon.", draws=400)
+    assert sum(form.endswith("...") for form in forms) / 400 == pytest.approx(0.25, abs=0.06)
+
+
+def test_one_slip_is_no_habit():
+    texts = [*messages("Can you see the {}?"), "can u see teh thing lol"]
+    assert set(typed(texts, "Can you find the key?")) == {"Can you find the key?"}
+
+
+def test_a_formal_member_writes_shorthand_out():
+    texts = messages("I do not believe that you have seen the {} before today.")
+    assert habits_of(texts).is_formal
+    assert commonest(typed(texts, "i don't think u saw it")) == "I do not think you saw it."
+    assert not habits_of(LOWER).is_formal
+
+
+@pytest.mark.parametrize("texts", [LOWER, CHEERY])
+def test_no_laugh_or_smile_on_condolences(texts):
+    forms = typed(texts, "I am so sorry for your loss.", boldness=2)
+    assert not any(mark in form for form in forms for mark in ("lol", ":", "😂", "!", "Oh"))
+
+
+def test_faces_suit_the_mood():
+    assert {":(" in form for form in typed(CHEERY, "My order is late again.")} == {True, False}
+    assert not any(":)" in form for form in typed(CHEERY, "My order is late again."))
+    assert any(":)" in form for form in typed(CHEERY, "Thanks for the map."))
+
+
+def test_a_digit_stands_for_a_word_only_away_from_numbers():
+    texts = messages("need 2 get the {} 4 you")
+    assert commonest(typed(texts, "I need to fix it for you.")) == "i need 2 fix it 4 you"
+    assert all(
+        "to fix it for" in form for form in typed(texts, "I need to fix it for the 3 of us.")
+    )
+
+
+def test_no_stop_lands_inside_a_list():
+    texts = messages("Ok... I saw the {}... but it was shut...")
+    assert all("pens, ink, and paper" in form for form in typed(texts, "Buy pens, ink, and paper."))
+
+
+def test_a_question_without_a_question_word_keeps_its_mark():
+    assert all("?" in form for form in typed(LOWER, "You sold the car?"))
+    assert "did u sell the car lol" in typed(LOWER, "Did you sell the car?")
+
+
+def test_names_keep_their_capitals():
+    assert commonest(typed(LOWER, "Priya met Will in Łódź.")).startswith("Priya met Will in Łódź")
+
+
+def test_their_own_spelling_is_found_and_another_word_is_not_taken_for_one():
+    texts = messages("i tink the {} is shut", "send sms about {}")
+    assert commonest(typed(texts, "I think it seems fine.")) == "i tink it seems fine"
+
+
+def test_their_own_sign_off_is_found_and_a_name_or_a_thing_is_not():
+    texts = messages("saw the {} nia", "hide that {} sam", "put {} in the zxq")
+    assert {form.split()[-1].rstrip(".") for form in typed(texts, "The shop is open.")} == {
+        "open",
+        "nia",
+    }
+
+
+def test_their_own_cry_opens_only_the_mood_that_they_use_it_in():
+    texts = messages("aiyo the {} is broken", "saw the {}")
+    assert "aiyo the bus is late" in typed(texts, "The bus is late.")
+    assert not any("aiyo" in form for form in typed(texts, "The bus is here."))
+
+
+def test_avoided_words_never_come_in():
+    forms = typed(LOWER, "Can you come tomorrow?", avoid=frozenset({"lol", "u"}))
+    assert commonest(forms) == "can you come tmrw"
+    assert not any("lol" in form or " u " in form for form in forms)
+
+
+def test_the_description_names_what_they_do():
+    lines = habits_of(LOWER).describe()
+    assert "Starts in lower case 100% of the time" in lines
+    assert any("u for you" in line for line in lines)
+
+
+WORDS = "I you are not to for it , . ? ! \n 12 3:30 $4.50 <@1> https://a.b/c `x` 😀 Sam going be"
+
+
+@given(
+    st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=20)
+    .map(" ".join)
+    .filter(str.strip)
+)
+def test_habits_keep_spans_numbers_and_lines(draft):
+    for form in typed(LOWER[:10] + CHEERY[:10], draft, draws=3):
+        assert all(span in form for span in protect(draft).spans.values())
+        assert numbers(form) == numbers(draft)
+        assert form.count("\n") == draft.count("\n")
