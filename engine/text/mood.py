@@ -34,7 +34,8 @@ CHEERFUL = regex.compile(
 )
 FACES: dict[Face, regex.Pattern[str]] = {
     "laugh": regex.compile(
-        rf"(?i:{LAUGH}|xd+|[:;=]-?p)|[😂🤣😆😅😹💀😜😛😝]"
+        rf"(?i:{LAUGH}|xd+|[:;=]-?p)"
+        r"|[😂🤣😆😅😹💀😜😛😝]"
         r"|<?a?:\w*(?i:lol|lul|kek|laugh|joy)\w*:(?:\d+>)?"
     ),
     "smile": regex.compile(

@@ -171,7 +171,6 @@ SHORTHAND = [
     group("no problem|np|no prob|no worries", OPENS, CLAUSE_ENDS),
     group("thanks|thank you|thx|thanx|ty|thks|thnx|tks|thank u", OPENS, r"(?! to\b)"),
     group("thanks|thx|thanx|thks|thnx|tks", after=r"(?! to\b)"),
-    group("yes|yeah|yea|yep|yup|ya|yah|yeh|yeap", OPENS, rf"{CLAUSE_ENDS}|{CLAUSE_NEXT}"),
 ]
 
 # A digit for a word reads as a number wherever the message holds another.
@@ -181,20 +180,25 @@ DIGIT_WORDS = [
 ]
 
 # A matter of taste: all are ordinary words.
-SYNONYMS = [
-    group("hi|hey|hello|yo|hiya|heya", OPENS),
-    group("no|nope|nah", OPENS, " ?,"),
-    group("maybe|perhaps|mayb"),
-    group("everyone|everybody"),
-    group("really|very|super", r"(?<!(?:not|n't) )", ADJECTIVE_NEXT),
-    group("a lot of|lots of"),
-    group("a bit|a little|a little bit", after=ADJECTIVE_NEXT),
-    group("can you|could you", OPENS),
-    group("I think|I reckon", OPENS, CLAUSE_NEXT),
-    group("see you|see ya|cya", OPENS, rf"{CLAUSE_ENDS}| (?:later|soon|then|there|tomorrow|at)\b"),
-]
+SYNONYMS = Variants(
+    [
+        group("hi|hey|hello|yo|hiya|heya", OPENS),
+        group("yes|yeah|yea|yep|yup|ya|yah|yeh|yeap", OPENS, rf"{CLAUSE_ENDS}|{CLAUSE_NEXT}"),
+        group("no|nope|nah", OPENS, " ?,"),
+        group("maybe|perhaps|mayb"),
+        group("everyone|everybody"),
+        group("really|very|super", r"(?<!(?:not|n't) )", ADJECTIVE_NEXT),
+        group("a lot of|lots of"),
+        group("a bit|a little|a little bit", after=ADJECTIVE_NEXT),
+        group("can you|could you", OPENS),
+        group("I think|I reckon", OPENS, CLAUSE_NEXT),
+        group(
+            "see you|see ya|cya", OPENS, rf"{CLAUSE_ENDS}| (?:later|soon|then|there|tomorrow|at)\b"
+        ),
+    ]
+)
 
-SPELLINGS = Variants([*SHORTHAND, *DIGIT_WORDS, *SYNONYMS])
+SPELLINGS = Variants([*SHORTHAND, *DIGIT_WORDS])
 _SHORTHAND = Variants(SHORTHAND)
 
 

@@ -25,7 +25,7 @@ FIT: dict[Face | str, dict[Mood, float]] = {
 # Words that add no claim. "Yes" and "no" would, so they are never brought in.
 OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
 OPENS_A_STATEMENT = "oh+|ah+|eh|well|btw|dude|bro"
-# Any other cry ("wah", "aiyo", "ugh", "yay") is known by its sound, and fits the mood they use it in.
+# Any other cry ("wah", "aiyo", "ugh") is known by its sound, and fits the mood they use it in.
 CRY = regex.compile(r"(?!y[aeu]h?$|ye|huh)[aeiouhwy]{3,6}z?|u+g+h+|o+f+|o+m+g+|w+e+l+p")
 OPENER = regex.compile(r"(?P<word>[A-Za-z]{2,10})(?:,|\.{1,3}|!)? (?=\w)")
 OPENED_ALREADY = regex.compile(

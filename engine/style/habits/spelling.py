@@ -7,7 +7,7 @@ from functools import cache
 from engine.style.habits.tally import Dice, Observation, Tally
 from engine.text.english import common_pairs, rank, word_ranks, words
 from engine.text.protect import MARK
-from engine.text.spellings import CONTRACTIONS, DIGIT_WORDS, SPELLINGS, spell_out
+from engine.text.spellings import CONTRACTIONS, DIGIT_WORDS, SPELLINGS, SYNONYMS, spell_out
 from engine.text.variants import Group, Variants, group
 
 FORMS_OF_A_CONTRACTION = ("long", "contracted", "bare")
@@ -54,6 +54,8 @@ def observe(text: str, curly: bool) -> Iterator[Observation]:
     for _, form, owner in SPELLINGS.find(text):
         yield owner, form
     text = spell_out(text)
+    for _, form, owner in SYNONYMS.find(text):
+        yield owner, form
     for _, form, owner in CONTRACTIONS.find(text):
         kind = FORMS_OF_A_CONTRACTION[owner.forms.index(form)]
         yield "contraction", kind
@@ -73,7 +75,7 @@ def observe(text: str, curly: bool) -> Iterator[Observation]:
 class Spelling:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
-        self._odds = {owner: tally.habitual(owner) for owner in SPELLINGS.groups}
+        self._odds = {g: tally.habitual(g) for g in (*SPELLINGS.groups, *SYNONYMS.groups)}
         used, own = tally["word"], []
         for short, word in possible_respellings().items():
             in_its_place = tally["respelled"][short] >= max(OWN_SPELLING_USES, 0.3 * used[short])
@@ -108,7 +110,7 @@ class Spelling:
         body = CONTRACTIONS.swap(
             body, lambda f, owner: dice.draw(owner, self._contractions[owner], f)
         )
-        body = SPELLINGS.swap(body, spell)
+        body = SPELLINGS.swap(SYNONYMS.swap(body, spell), spell)
         return self._own.swap(body, spell) if self._own.groups else body
 
     def curl(self, text: str, dice: Dice) -> str:

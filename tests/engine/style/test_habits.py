@@ -33,6 +33,10 @@ def test_case_spellings_and_endings_follow_the_member():
     assert commonest(forms) == "idk if u are gonna come tmrw"
 
 
+def test_a_spelling_holds_inside_a_set_phrase():
+    assert commonest(typed(LOWER, "Could you bring it?")).startswith("can u bring it")
+
+
 def test_a_habit_is_used_at_its_rate():
     texts = messages("The {} is here.", "A {} is there.", "My {} is back.", "Your {} is done...")
     forms = typed(texts, "The bus leaves at noon.", draws=400)

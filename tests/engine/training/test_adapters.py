@@ -59,7 +59,7 @@ def test_training_resumes_as_if_never_stopped(tmp_path, monkeypatch):
 
 def test_pairs_that_change_a_fact_are_dropped():
     maker = PairMaker(
-        [ROW], [], ["ok", "This example is long enough to be plain."], random.Random(0)
+        [ROW], [], ["ok", "This example is just about long enough to be plain."], random.Random(0)
     )
     targets = {pair.target for _ in range(20) for pair in maker.epoch()}
     assert "I'll buy 2 maps." in targets
