@@ -28,9 +28,10 @@ UNHAPPY = regex.compile(
 )
 CHEERFUL = regex.compile(
     r"(?i)\b(?:thank\w*|congrat\w+|great|awesome|amazing|love\w*|glad|happy|excit\w+|wonderful|fun"
-    r"|fantastic|excellent|nice|welcome|good (?:luck|morning|night|job|work|news)|well done|enjoy\w*"
+    r"|fantastic|excellent|nice|welcome|good (?:luck|morning|night|job|work|news)|well done"
     r"|look(?:ing)? forward|can't wait|appreciat\w+|delight\w+|proud|finally|perfect|hilarious"
-    r"|funny|beautiful|impress\w+|pleas(?:ed|ure)|grateful|thrilled|see you|won)\b"
+    r"|funny|beautiful|impress\w+|pleas(?:ed|ure)|grateful|thrilled|see you|won"
+    r"|enjoy\w*)\b"
 )
 FACES: dict[Face, regex.Pattern[str]] = {
     "laugh": regex.compile(
