@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from engine.rewrite.facts import changed_fact
+from engine.rewrite.facts import changed_fact, negations_differ
 from engine.rewrite.meaning import MeaningModel
 from engine.style.profiles import Profile
 from engine.text.canonical import canonical
 from engine.text.english import is_common, rank, words
 
-MIN_SAMENESS = 0.5
+MIN_SAMENESS = 0.3
+# Where a negation came or went with the wording, as in "no problems" and "all good".
+MIN_SAMENESS_IN_DOUBT = 0.65
 COPIED_RUN = 6
 # Six words this common ("let me know if you need") are nobody's secret.
 STOCK_RANK = 200
@@ -22,7 +24,8 @@ def meaning_faults(model: MeaningModel, pairs: Sequence[tuple[str, str]]) -> lis
     undecided = [place for place, fault in enumerate(faults) if fault is None]
     chances = model.sameness([pairs[place] for place in undecided])
     for place, chance in zip(undecided, chances, strict=True):
-        if chance < MIN_SAMENESS:
+        in_doubt = negations_differ(*map(canonical, pairs[place]))
+        if chance < (MIN_SAMENESS_IN_DOUBT if in_doubt else MIN_SAMENESS):
             faults[place] = "the meaning"
     return faults
 

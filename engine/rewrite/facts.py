@@ -28,6 +28,7 @@ DAY = regex.compile(
 NEGATION = regex.compile(
     r"\b(?:no|not|never|none|nobody|nothing|nowhere|neither|cannot|nope|nah|\w+n't)\b"
 )
+DENIED = regex.compile(rf"{NEGATION.pattern}(?: (?:a|an|the|to|at all|really|even|any))* ([a-z]+)")
 # Negative in form only, so that a rewording may gain or lose them.
 NEGATIVE_IDIOM = regex.compile(
     r"\b(?:don't (?:hesitate|forget|mind|worry|suppose)|(?:wouldn't|not) mind|can't wait|oh no"
@@ -69,7 +70,9 @@ def names(text: str) -> list[str]:
     return found
 
 
-def negation_changed(before: str, after: str) -> bool:
+def negations_differ(before: str, after: str) -> bool:
+    """For canonical texts. True for "optional" and "don't have to" too, so it proves no fault."""
+
     def bounds(text: str) -> tuple[int, int]:
         literal, idioms = NEGATIVE_IDIOM.subn("", text)
         least = len(NEGATION.findall(literal))
@@ -77,6 +80,13 @@ def negation_changed(before: str, after: str) -> bool:
 
     (least_before, most_before), (least_after, most_after) = bounds(before), bounds(after)
     return least_after > most_before or least_before > most_after
+
+
+def negation_flipped(before: str, after: str) -> bool:
+    """The negations differ, and what one text denies the other names as well."""
+    denied = {*DENIED.findall(before)} ^ {*DENIED.findall(after)}
+    shared = {*words(before)} & {*words(after)}
+    return negations_differ(before, after) and (not denied or bool(denied & shared))
 
 
 def changed_fact(draft: str, candidate: str) -> str | None:
@@ -94,7 +104,7 @@ def changed_fact(draft: str, candidate: str) -> str | None:
     )
     if not (words_after.issuperset(names(draft)) and words_before.issuperset(names(candidate))):
         return "a name"
-    if negation_changed(before, after):
+    if negation_flipped(before, after):
         return "a negation"
     if "?" in before and "?" not in after:
         return "a question"

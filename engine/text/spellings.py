@@ -153,7 +153,7 @@ SHORTHAND = [
     ),
     group("are|r", after=WORD_NEXT),
     group("and|~n|~&|~nd", r"(?<=[a-z] )", r" [a-z]{2}"),
-    group("the|~d|~da|~de", r"(?<=[a-z] )", r" [a-z]{3}"),
+    group("the|~d|~da", r"(?<=[a-z] )", r" [a-z]{3}"),
     group("see|~c", after=r" (?:you|u|ya|if|how)\b"),
     group("be|~b", r"(?<=(?:will|'ll|to|can|should|would|might|may) )", WORD_NEXT),
     group("why|~y", after=r" (?:you|u|is|are|r|do|did|not|so)\b"),

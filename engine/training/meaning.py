@@ -20,6 +20,12 @@ RECIPE = Recipe(
 SECOND_CLAUSE = re.compile(r",? (?:but|and|so|because|if|unless|before|after|until|when) .{8,}\w")
 PEOPLE = {"I": "you", "you": "I", "me": "you", "my": "your", "your": "my", "we": "they"}
 CONTENT_RANK = 250
+DENIAL = re.compile(r"\b(?:\w+n't|not |never |no (?=\w))")
+AUXILIARY = re.compile(
+    r"\b(?:is|are|was|were|will|should|can|did|\w+'(?:m|ll|re)|(?:it|that)'s)(?= )"
+)
+UNDENIED = {"can't": "can", "won't": "will", "don't": "", "not ": "", "never ": "", "no ": ""}
+DENIED = {"can": "can't", "i'll": "i won't"}
 
 
 class Judged(NamedTuple):
@@ -53,15 +59,30 @@ def slips(row: Rewording, other: Rewording, rng: random.Random) -> Iterator[str]
         yield " ".join(PEOPLE[word] if word == person else word for word in tokens)
 
 
+def negated(text: str, rng: random.Random) -> str | None:
+    """With one negation taken out or, if it has none, one put in."""
+    text = as_read(text)
+    for pattern, flip in (
+        (DENIAL, lambda word: UNDENIED.get(word, word.removesuffix("n't"))),
+        (AUXILIARY, lambda word: DENIED.get(word, f"{word} not")),
+    ):
+        if found := list(pattern.finditer(text)):
+            match = rng.choice(found)
+            return f"{text[: match.start()]}{flip(match[0])}{text[match.end() :]}"
+    return None
+
+
 def judged_pairs(rewordings: Sequence[Rewording], rng: random.Random) -> list[Judged]:
     pairs = []
     for row in rewordings:
         other = rng.choice(rewordings)
         right = rng.choice([row.plain, row.brief, row.brief])
         rivals = [Judged(row.stiff, right, True), Judged(row.stiff, row.wrong, False)]
-        if rng.random() < 0.25 and (mistakes := list(slips(row, other, rng))):
+        if rng.random() < 0.2 and (mistakes := list(slips(row, other, rng))):
             rivals.append(Judged(row.stiff, rng.choice(mistakes), False))
             rivals.append(Judged(row.plain, row.brief, True))
+        if rng.random() < (0.6 if DENIAL.search(right) else 0.2) and (flip := negated(right, rng)):
+            rivals.append(Judged(row.stiff, flip, False))
         if rng.random() < 0.05:  # drafts of two sentences, and the loss of one
             rivals = [
                 Judged(f"{draft} {other.stiff}", f"{candidate} {other.brief}", same)

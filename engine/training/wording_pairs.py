@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.rewrite.facts import changed_fact
+from engine.rewrite.facts import changed_fact, negations_differ
 from engine.rewrite.placeholders import STAND_IN, mask
 from engine.rewrite.prompt import Tone, build_prompt, shorten_example
 from engine.style.formality import phrase_table
-from engine.text.canonical import NOISE, standardise
+from engine.text.canonical import NOISE, canonical, standardise
 from engine.text.english import is_common, rank, words
 from engine.text.protect import MARK, protect, straighten
 from engine.text.sentences import split_sentences
@@ -86,7 +86,9 @@ class PairMaker:
         pairs = [
             self.pair(source, target, tone)
             for source, target, tone in [*self.written(), *self.stiffened(), *self.unchanged()]
-            if changed_fact(source, target) is None
+            if not (
+                changed_fact(source, target) or negations_differ(*map(canonical, (source, target)))
+            )
         ]
         self.rng.shuffle(pairs)
         return pairs

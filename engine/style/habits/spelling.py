@@ -95,6 +95,9 @@ class Spelling:
         for place, kind in enumerate(FORMS_OF_A_CONTRACTION):
             if kind in overall:
                 form = owner.forms[min(place, len(owner.forms) - 1)]
+                # "ill" and "id" read as other words, so it takes more than a general leaning.
+                if form in owner.ambiguous and not (this[kind] or len(overall) == 1):
+                    form = owner.forms[1]
                 # Someone who writes "u" does not go on to write "you're".
                 usual = 1 - self._writes_u if place and form.startswith("you") else 1
                 odds[form] += 4 * (this[kind] + overall[kind] * scale * usual)

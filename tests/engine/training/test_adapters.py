@@ -9,7 +9,7 @@ from engine.models import MEANING, WEIGHTS, WORDING
 from engine.rewrite.shortlist import vocabulary_map
 from engine.training import lora
 from engine.training.corpus import Rewording
-from engine.training.meaning import judged_pairs, train_meaning
+from engine.training.meaning import judged_pairs, negated, train_meaning
 from engine.training.wording import train_wording
 from engine.training.wording_pairs import Pair, PairMaker, clean_sentences
 
@@ -34,6 +34,14 @@ def test_the_meaning_adapter_learns(tmp_path):
     pairs = judged_pairs([ROW] * 50, random.Random(0))
     losses = train_meaning(MEANING.base, pairs, tmp_path / "adapter.safetensors")
     assert losses[-1] < losses[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "flipped"),
+    [("I can't go.", "i can go."), ("It is open.", "it's not open."), ("Go home.", None)],
+)
+def test_a_negation_is_put_in_or_taken_out(text, flipped):
+    assert negated(text, random.Random(0)) == flipped
 
 
 def test_training_resumes_as_if_never_stopped(tmp_path, monkeypatch):
