@@ -25,6 +25,11 @@ def explanation(interaction: Interaction, title: str, introduction: str) -> disc
         if (host := bot.engine.settings.llm_host)
         else "If an outside AI service is ever added, I ask you before sending it anything."
     )
+    training = (
+        f" For that training it is sent to the cluster `{bot.engine.settings.ray_name}`."
+        if bot.engine.settings.ray_address
+        else ""
+    )
     return (
         card(title, introduction)
         .add_field(
@@ -42,8 +47,9 @@ def explanation(interaction: Interaction, title: str, introduction: str) -> disc
         )
         .add_field(
             name="Where it goes",
-            value="It stays on the computer that I run on, where writing that you give my operator "
-            f"outside Discord may also train this server's model. {elsewhere}",
+            value="It is kept on the computer that I run on. Writing that you give my operator "
+            "outside Discord may also train this server's model, as may the rest if Discord "
+            f"permits it.{training} {elsewhere}",
             inline=False,
         )
         .add_field(

@@ -4,10 +4,12 @@ from pathlib import Path
 
 import click
 
+from cli.jobs import run_night
 from engine.app import Engine
 from engine.rewrite.request import Request
 
 GUILD = "demo"
+TRAINING_MINUTES = 3
 SERVER = Path(__file__).with_name("demo.jsonl")
 DRAFT = (
     "I would like to apologize for the delay in getting back to you. "
@@ -36,12 +38,17 @@ def load_demo_server(engine: Engine) -> list[str]:
 
 @click.command()
 @click.argument("text", default=DRAFT)
+@click.option("--train", is_flag=True, help="First fine-tune on that server, as a night would.")
 @click.pass_obj
-def demo(engine: Engine, text: str) -> None:
+def demo(engine: Engine, text: str, train: bool) -> None:
     """Show one draft in the voices of a small, model-written server."""
     with engine.scratch() as scratch:
         requests = [Request(GUILD, member, text) for member in load_demo_server(scratch)]
         scratch.rewriter.warm()
+        if train:
+            scratch.settings.train_minutes = TRAINING_MINUTES
+            run_night(scratch)
+            click.echo()
         click.echo(f"{click.style('The draft', bold=True)}\n  {text}\n")
         for request in requests:
             (sample,) = scratch.profiles.get(GUILD, request.member).typical(1)

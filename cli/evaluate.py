@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
@@ -11,6 +11,7 @@ from cli.data import guild_option
 from cli.eval_encoder import encoder
 from cli.eval_ticl import ticl, words
 from engine.app import Engine
+from engine.training.recipes import Preset
 
 if TYPE_CHECKING:
     from engine.evaluation.rewrites import Table
@@ -39,14 +40,42 @@ def rewrites(engine: Engine, guild: str, per_member: int, as_json: bool) -> None
 @evaluate.command()
 @click.argument("questions", type=FILE)
 @click.argument("outputs", type=FILE)
+@click.option(
+    "--train",
+    type=FILE,
+    nargs=2,
+    metavar="QUESTIONS OUTPUTS",
+    help="Fine-tune on these, and compare retrievers as the paper does.",
+)
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, min_open=True),
+    help="The longest that one model trains. Default: LIKEME_TRAIN_MINUTES.",
+)
+@click.option("--preset", type=click.Choice(get_args(Preset)), default="lora", show_default=True)
+@click.option("--each", is_flag=True, help="A model for each row, not one with mixed retrieval.")
 @json_option
 @click.pass_obj
-def lamp(engine: Engine, questions: Path, outputs: Path, as_json: bool) -> None:
-    """Score ROUGE on LaMP-7's questions and outputs files."""
+def lamp(
+    engine: Engine,
+    questions: Path,
+    outputs: Path,
+    train: tuple[Path, Path] | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Score ROUGE on the questions and outputs files of LaMP-4 or LaMP-7."""
     from engine.evaluation.lamp import evaluate_lamp
+    from engine.evaluation.lamp_files import read_questions
 
+    asked, taught = read_questions(questions, outputs), train and read_questions(*train)
     with engine.scratch() as scratch:
-        show(evaluate_lamp(scratch, questions, outputs), as_json)
+        table = evaluate_lamp(scratch, asked)
+        if taught:
+            from engine.evaluation.lamp_retrievers import compare_retrievers
+
+            table |= compare_retrievers(scratch, taught, asked, **options)
+    show(table, as_json)
 
 
 @evaluate.command()

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli import backup, data, demo, doctor, evaluate, restyle, serve, train
+from cli import backup, data, demo, doctor, evaluate, jobs, models, restyle, serve, train
 from engine.app import Engine
 from engine.errors import LikemeError
 from engine.settings import load_settings
@@ -33,12 +33,18 @@ for command in (
     demo.demo,
     serve.run,
     serve.bot,
+    serve.worker,
     doctor.doctor,
     data.import_,
     data.members,
     data.forget,
     restyle.restyle,
     train.train,
+    jobs.nightly,
+    jobs.jobs,
+    models.models,
+    models.rollback,
+    models.permission,
     evaluate.evaluate,
     backup.backup,
     backup.restore,

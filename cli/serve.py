@@ -7,7 +7,7 @@ import click
 from engine.app import Engine
 
 # Each is a command of its own, which `likeme run` starts as a process.
-PARTS = ("bot",)
+PARTS = ("bot", "worker")
 
 
 @click.command()
@@ -25,6 +25,19 @@ def bot(engine: Engine) -> None:
     except SetupError as error:
         click.ClickException(str(error)).show()
         sys.exit(NEEDS_SETUP)
+
+
+@click.command()
+@click.pass_obj
+def worker(engine: Engine) -> None:
+    """Run training jobs and the nightly schedule alone."""
+    import asyncio
+
+    from bot.logs import start_logging
+    from engine.jobs.schedule import work
+
+    start_logging()
+    asyncio.run(work(engine))
 
 
 @click.command()

@@ -1,12 +1,15 @@
 """`likeme train`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from cli.data import guild_option
+from cli.jobs import follow, require_server
 from engine.app import Engine
 from engine.errors import LikemeError
 from engine.ticl.recipes import CALLS, Recipe
+from engine.training.recipes import Preset
 
 if TYPE_CHECKING:
     from engine.ticl.building import Outcome
@@ -23,6 +26,38 @@ passes_option = click.option(
 @click.group()
 def train() -> None:
     """Learn more from a server's texts."""
+
+
+@train.command()
+@guild_option
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, min_open=True),
+    help="Train for at most this long. Default: LIKEME_TRAIN_MINUTES.",
+)
+@click.option(
+    "--preset",
+    type=click.Choice(get_args(Preset)),
+    default="lora",
+    show_default=True,
+    help="paper trains every weight for 20 epochs, and wants a GPU.",
+)
+@click.option("--base", help="Another Flan-T5, by name or folder. Default: LIKEME_TRAIN_MODEL.")
+@click.option("--background", is_flag=True, help="Leave the job to `likeme worker`.")
+@click.pass_obj
+def restyle(engine: Engine, guild: str, background: bool, **options: Any) -> None:
+    """Fine-tune Flan-T5 for a server. The result serves only if it beats the live model."""
+    from engine.store.jobs import Jobs, Options
+
+    require_server(engine, guild)
+    number = Jobs(engine.store).add(guild, Options(**options))
+    if background:
+        click.echo(f"Job {number} is queued for the worker. Watch it with `likeme jobs {number}`.")
+        return
+    (job,) = follow(engine, [number])
+    if job.state != "done":
+        raise LikemeError(job.result)
+    click.echo(job.result)
 
 
 @train.command()

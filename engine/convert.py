@@ -1,6 +1,7 @@
-"""Merge an adapter into its base model and write the int8 result. Run by engine.models."""
+"""Merge an adapter into its base model and write the int8 result. It needs torch."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,6 +30,10 @@ class LoadedModelConverter(TransformersConverter):
 @torch.no_grad()
 def merge(model: Any, adapter: Path) -> None:
     with safe_open(adapter, "pt") as weights:
+        if not weights.metadata():  # a full fine-tune
+            for name, weight in model.named_parameters():
+                weight.copy_(weights.get_tensor(name))
+            return
         scale = float(weights.metadata()["scale"])
         for name in (name for name in weights.keys() if ".lora_A." in name):  # noqa: SIM118
             down, up = (weights.get_tensor(n).float() for n in (name, name.replace("_A.", "_B.")))
@@ -36,7 +41,14 @@ def merge(model: Any, adapter: Path) -> None:
             model.get_submodule(layer).weight += scale * up @ down
 
 
-def convert(kind: str, base: str, folder: Path, adapter: Path | None) -> None:
+def convert(
+    kind: str,
+    base: str,
+    folder: Path,
+    adapter: Path | None,
+    rewordings: Iterable[tuple[str, str]] = (),
+) -> None:
+    """`rewordings` are those that a writer was taught beyond the shipped ones."""
     loader = AutoModelForSeq2SeqLM if kind == "writer" else AutoModelForSequenceClassification
     model = loader.from_pretrained(base)
     tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
@@ -50,7 +62,7 @@ def convert(kind: str, base: str, folder: Path, adapter: Path | None) -> None:
         if kind == "writer":
             LoadedModelConverter(base, model).convert(str(output), quantization="int8")
             (output / "vmap.txt").write_text(vocabulary_map(tokenizer), "utf-8", newline="\n")
-            KnownEdits.learn(rewording_pairs()).save(output)
+            KnownEdits.learn([*rewording_pairs(), *rewordings]).save(output)
         else:
             # CTranslate2 has no classifier, but the head's first layer is exactly a pooler.
             model.roberta.pooler = RobertaPooler(model.config)

@@ -36,9 +36,13 @@ WORDING = Model("writer", "google/flan-t5-small", WEIGHTS / "wording.safetensors
 MEANING = Model("checker", "cross-encoder/nli-MiniLM2-L6-H768", WEIGHTS / "meaning.safetensors")
 
 
+def shipped_adapter(base: str) -> Path | None:
+    """It fits only the model that it was trained on."""
+    return WORDING.adapter if base == WORDING.base else None
+
+
 def wording_model(settings: Settings) -> Model:
-    """The shipped adapter fits only the model that it was trained on."""
-    return WORDING if settings.model == WORDING.base else Model("writer", settings.model, None)
+    return Model("writer", settings.model, shipped_adapter(settings.model))
 
 
 def missing_models(settings: Settings) -> list[str]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 from platformdirs import user_cache_path, user_config_path, user_data_path
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
@@ -48,6 +49,18 @@ class Settings(BaseSettings):
     llm_concurrency: int = Field(2, ge=1, le=64)
     llm_daily_tokens: int = Field(1_000_000, ge=1)
 
+    train_model: str | None = None
+    train_minutes: float = Field(20, gt=0)
+    models_loaded: int = Field(4, ge=1)
+    nightly: bool = True
+    nightly_hour: int = Field(3, ge=0, le=23)
+    nightly_minutes: float = Field(120, gt=0)
+    time_zone: ZoneInfo | None = None
+    mlflow_uri: str | None = None
+    ray_address: str | None = None
+    ray_name: str | None = None
+    ray_jobs: int = Field(4, ge=1)
+
     @property
     def llm_host(self) -> str | None:
         """What a member agrees to before their text may go to the endpoint."""
@@ -64,6 +77,11 @@ class Settings(BaseSettings):
             raise ValueError(
                 "LIKEME_LLM_URL must start with http:// or https:// and name a host, "
                 "as in http://localhost:11434/v1"
+            )
+        if self.ray_address and not (self.ray_address.startswith("ray://") and self.ray_name):
+            raise ValueError(
+                "LIKEME_RAY_ADDRESS must look like ray://127.0.0.1:10001, and LIKEME_RAY_NAME must "
+                "say whose cluster that is, for the privacy notice"
             )
         return self
 

@@ -47,3 +47,20 @@ def likeme(settings):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    """A Flan-T5 of a few random weights, by its folder."""
+    import torch
+    from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+
+    from engine.models import WORDING
+
+    folder = tmp_path_factory.mktemp("tiny")
+    sizes = {"d_model": 16, "d_ff": 16, "d_kv": 8, "num_heads": 2}
+    config = AutoConfig.from_pretrained(WORDING.base, num_layers=1, num_decoder_layers=1, **sizes)
+    torch.manual_seed(0)
+    AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(WORDING.base).save_pretrained(folder)
+    return str(folder)

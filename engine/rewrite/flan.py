@@ -1,7 +1,9 @@
 """Wordings from Flan-T5, a sentence at a time, prompted with the member's typical texts."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
+from pathlib import Path
 
 import ctranslate2
 from tokenizers import Tokenizer
@@ -12,8 +14,10 @@ from engine.rewrite.edits import KnownEdits
 from engine.rewrite.placeholders import Masked, mask
 from engine.rewrite.prompt import Tone, build_prompt, lamp_prompt, shorten_example
 from engine.rewrite.proposal import Job, Passage, Proposal, Wording
+from engine.rewrite.request import Strength
 from engine.settings import Settings
 from engine.style.formality import formal_phrases
+from engine.style.profiles import Profile
 from engine.style.retrievers import Retriever
 from engine.text.canonical import standardise
 from engine.text.english import looks_english
@@ -27,11 +31,11 @@ BEAM_MARGIN = 3.0
 MAX_SENTENCE_TOKENS = 64
 
 
-def tone_for(job: Job) -> Tone:
-    if job.profile.habits.is_formal:
+def tone_for(profile: Profile, strength: Strength) -> Tone:
+    if profile.habits.is_formal:
         return "formal"
     tones: dict[str, Tone] = {"light": "plain", "normal": "similar", "strong": "brief"}
-    return tones[job.request.strength]
+    return tones[strength]
 
 
 def least_confidence(sentence: str) -> float:
@@ -54,12 +58,21 @@ def reworded(sentence: Sentence, written: str) -> str:
 class FlanProposer:
     def __init__(self, settings: Settings) -> None:
         model = wording_model(settings)
-        folder, self._tuned = prepare(model, settings.cache), model.adapter is not None
+        self._retriever, self._device = Retriever(settings), serving_device(settings)
+        self._load(prepare(model, settings.cache), tuned=model.adapter is not None)
+
+    def with_model(self, folder: Path) -> "FlanProposer":
+        """The same retriever before a server's tuned model."""
+        other = copy(self)
+        other._load(folder, tuned=True)
+        return other
+
+    def _load(self, folder: Path, tuned: bool) -> None:
+        self._tuned = tuned
         self._edits = KnownEdits.load(folder)
-        self._retriever = Retriever(settings)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._translator = ctranslate2.Translator(
-            str(folder), serving_device(settings), inter_threads=WORKERS, intra_threads=1
+            str(folder), self._device, inter_threads=WORKERS, intra_threads=1
         )
 
     def propose(self, jobs: Sequence[Job]) -> list[Proposal]:
@@ -93,7 +106,7 @@ class FlanProposer:
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
         if self._tuned:
-            return build_prompt(sentence, tone_for(job), examples)
+            return build_prompt(sentence, tone_for(job.profile, job.request.strength), examples)
         return lamp_prompt(sentence, [shorten_example(example) for example in examples])
 
     def _model_input(self, sentence: Sentence) -> Masked | None:

@@ -12,6 +12,7 @@ from engine.rewrite.meaning import MeaningModel
 from engine.rewrite.proposal import Job, Passage, Proposal, Proposer
 from engine.rewrite.rank import Ranker
 from engine.rewrite.request import Method, Request, Rewrite
+from engine.rewrite.server_models import ServerModels
 from engine.settings import Settings
 from engine.style.habits.tally import avoided
 from engine.style.profiles import Profiles
@@ -51,7 +52,9 @@ class Rewriter:
         with self._loading:
             if not self.proposers:
                 self.meaning = MeaningModel(self._settings)
-                rag = self._rag or FlanProposer(self._settings)
+                rag = self._rag or ServerModels(
+                    FlanProposer(self._settings), self._profiles.store, self._settings.models_loaded
+                )
                 self._ticl = TiclProposer(self._settings, self._profiles.store, local=rag)
                 self.proposers = {"rag": rag, "ticl": self._ticl}
 

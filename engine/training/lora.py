@@ -1,30 +1,24 @@
-"""The LoRA training loop, with checkpoints, for any model that can turn a batch into a loss."""
+"""The training loop, with checkpoints, for any model that can turn a batch into a loss."""
 
 import random
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
-from safetensors.torch import save_file
-from transformers import get_linear_schedule_with_warmup
+from safetensors.torch import load_file, save_file
 
+from engine.errors import LikemeError
 from engine.progress import note
+from engine.training.recipes import Recipe, Run, Step
 
 Example = TypeVar("Example")
 CHECKPOINT_STEPS = 50
 BATCHES_SORTED_TOGETHER = 40
-
-
-@dataclass(frozen=True)
-class Recipe:
-    rank: int
-    modules: tuple[str, ...]
-    learning_rate: float
-    batch_size: int
+LORA_SCALE = 2
+PLAIN_RUN = Run()
 
 
 def similar_length_batches(
@@ -46,47 +40,100 @@ def train_lora(
     batches: Sequence[list[Example]],
     loss_of: Callable[[list[Example]], Any],
     output: Path,
+    run: Run = PLAIN_RUN,
 ) -> list[float]:
-    """Adapt `model` in place and write the adapter. A rerun resumes. Returns each step's loss."""
+    """Adapt `model` in place and write the result. A rerun resumes. Returns each step's loss."""
     torch.manual_seed(0)
-    config = LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=[*recipe.modules])
-    adapted = get_peft_model(model, config).eval()  # dropout costs a third of the time on a CPU
-    weights = [weight for weight in adapted.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, recipe.learning_rate, weight_decay=0.01, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 25, len(batches))
+    model = _adapted(model, recipe, run.start) if recipe.rank else model.train()
+    weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+    optimizer = torch.optim.AdamW(
+        weights.values(), recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
+    )
 
-    checkpoint, losses = output.with_suffix(".checkpoint"), []
+    checkpoint, losses, seconds = output.with_suffix(".checkpoint"), [], 0.0
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        set_peft_model_state_dict(adapted, saved["adapter"])
+        saved = torch.load(checkpoint, map_location="cpu")
+        model.load_state_dict(saved["weights"], strict=False)
         optimizer.load_state_dict(saved["optimizer"])
-        schedule.load_state_dict(saved["schedule"])
-        losses = saved["losses"]
+        losses, seconds = saved["losses"], saved["seconds"]
 
-    started, seen = time.monotonic(), 0
-    for batch in batches[len(losses) :]:
-        loss = loss_of(batch)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+    def done() -> float:
+        """The learning rate follows this, so that it has wound down when the time is up."""
+        return min(1, max(len(losses) / len(batches), seconds / run.seconds))
+
+    started, examples = time.monotonic() - seconds, sum(map(len, batches[: len(losses)]))
+    gradients = Gradients(loss_of, optimizer, max(1, recipe.batch_size >> run.halvings))
+    # A whole model's checkpoint is twenty times an adapter's.
+    interval = CHECKPOINT_STEPS * (1 if recipe.rank else 10)
+    while done() < 1:
+        batch = batches[len(losses)]
+        share = min(done() / recipe.warm_up, (1 - done()) / (1 - recipe.warm_up))
+        optimizer.param_groups[0]["lr"] = recipe.learning_rate * share
+        losses.append(gradients.of(batch))
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
-        schedule.step()
-        optimizer.zero_grad()
-        losses.append(loss.item())
-        seen += len(batch)
-        if len(losses) % CHECKPOINT_STEPS == 0:
-            state = {
-                "adapter": get_peft_model_state_dict(adapted),
-                "optimizer": optimizer.state_dict(),
-                "schedule": schedule.state_dict(),
-                "losses": losses,
-            }
-            torch.save(state, partial := output.with_suffix(".partial"))
-            partial.replace(checkpoint)
-            recent = sum(losses[-CHECKPOINT_STEPS:]) / CHECKPOINT_STEPS
-            rate = seen / (time.monotonic() - started)
-            note(f"Step {len(losses)} of {len(batches)}: loss {recent:.3f}, {rate:.0f} a second")
+        examples, seconds = examples + len(batch), time.monotonic() - started
+        if run.checkpoints and len(losses) % interval == 0:
+            state = {"weights": weights, "optimizer": optimizer.state_dict()}
+            with run.writing():
+                partial = output.with_suffix(".partial")
+                torch.save(state | {"losses": losses, "seconds": seconds}, partial)
+                partial.replace(checkpoint)
+        recent = losses[-CHECKPOINT_STEPS:]
+        (run.watch or _show)(
+            Step(len(losses), done(), sum(recent) / len(recent), examples, seconds)
+        )
 
-    halved = {name: weight.half() for name, weight in get_peft_model_state_dict(adapted).items()}
-    save_file(halved, output, metadata={"scale": str(config.lora_alpha / config.r)})
-    checkpoint.unlink(missing_ok=True)
+    with run.writing():
+        if recipe.rank:
+            halved = {name: part.half() for name, part in get_peft_model_state_dict(model).items()}
+            save_file(halved, output, metadata={"scale": str(float(LORA_SCALE))})
+        else:
+            save_file(weights, output)
+        checkpoint.unlink(missing_ok=True)
     return losses
+
+
+def _adapted(model: Any, recipe: Recipe, start: Path | None) -> Any:
+    config = LoraConfig(
+        r=recipe.rank, lora_alpha=LORA_SCALE * recipe.rank, target_modules=[*recipe.modules]
+    )
+    adapted = get_peft_model(model, config).eval()  # dropout costs a third of the time on a CPU
+    if start:
+        set_peft_model_state_dict(adapted, load_file(start))
+    return adapted
+
+
+def _show(step: Step) -> None:
+    if step.number % CHECKPOINT_STEPS == 0:
+        rate = step.examples / step.seconds
+        note(f"Step {step.number}, {step.done:.0%}: loss {step.loss:.3f}, {rate:.0f} a second")
+
+
+class Gradients:
+    """Takes a batch in smaller parts whenever memory runs out."""
+
+    def __init__(self, loss_of: Callable[[list[Any]], Any], optimizer: Any, at_once: int) -> None:
+        self._loss_of, self._optimizer, self._at_once = loss_of, optimizer, at_once
+
+    def of(self, batch: list[Any]) -> float:
+        while self._at_once:
+            try:
+                return self._accumulate(batch)
+            except (torch.OutOfMemoryError, MemoryError):
+                self._at_once //= 2
+            except RuntimeError as error:
+                if "DefaultCPUAllocator" not in str(error):
+                    raise
+                self._at_once //= 2
+        raise LikemeError("One example does not fit in memory. Free some, or pick a smaller model.")
+
+    def _accumulate(self, batch: list[Any]) -> float:
+        self._optimizer.zero_grad()
+        total = 0.0
+        for first in range(0, len(batch), self._at_once):
+            part = batch[first : first + self._at_once]
+            loss = self._loss_of(part) * len(part) / len(batch)
+            loss.backward()
+            total += loss.item()
+        return total

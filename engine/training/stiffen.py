@@ -38,8 +38,12 @@ class Stiffener:
         return stiff[:1].upper() + stiff[1:]
 
 
+def plain_sentences(protected: str) -> list[str]:
+    """In standard spelling, without laughter or emoji."""
+    plain = NOISE.sub(lambda noise: {",": ",", ";": ";"}.get(noise[0], " "), protected)
+    return [standardise(s) for s in split_sentences(" ".join(plain.split())) if s.body]
+
+
 def stiff_draft(message: str, stiffener: Stiffener) -> str:
     protected = protect(message)
-    plain = NOISE.sub(lambda noise: {",": ",", ";": ";"}.get(noise[0], " "), protected.text)
-    sentences = [s for s in split_sentences(" ".join(plain.split())) if s.body]
-    return protected.restore(" ".join(stiffener.stiffen(standardise(s)) for s in sentences))
+    return protected.restore(" ".join(map(stiffener.stiffen, plain_sentences(protected.text))))

@@ -8,22 +8,35 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from engine.errors import LikemeError
 from engine.rewrite.shortlist import shortlist_ids
-from engine.training.lora import Recipe, similar_length_batches, train_lora
+from engine.training.lora import PLAIN_RUN, similar_length_batches, train_lora
+from engine.training.recipes import WORDING_RECIPE, Recipe, Run
 from engine.training.wording_pairs import Pair
 
-RECIPE = Recipe(
-    rank=24,
-    modules=("q", "k", "v", "o", "wi_0", "wi_1", "wo"),
-    learning_rate=1e-3,
-    batch_size=24,
-)
+MAX_TOKENS = 512
 Tokenised = tuple[list[int], list[int]]
 
 
-def train_wording(base: str, pairs: Sequence[Pair], output: Path) -> list[float]:
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    tokenizer = AutoTokenizer.from_pretrained(base)
+def training_device(wanted: str) -> str:
+    if wanted == "cuda" and not torch.cuda.is_available():
+        raise LikemeError(
+            "LIKEME_DEVICE is cuda, but torch sees no GPU. Install its CUDA build, or unset that."
+        )
+    return "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+def train_wording(
+    base: str,
+    pairs: Sequence[Pair],
+    output: Path,
+    recipe: Recipe = WORDING_RECIPE,
+    run: Run = PLAIN_RUN,
+) -> list[float]:
+    device = training_device(run.device)
+    # T5 overflows in fp16, so a card without bf16 trains in full precision.
+    in_bf16 = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    tokenizer = AutoTokenizer.from_pretrained(base, truncation_side="left")  # the request is last
     # The same function as the model's own "gelu_new", in one kernel and not eight.
     model = AutoModelForSeq2SeqLM.from_pretrained(base, dense_act_fn="gelu_pytorch_tanh").to(device)
     shortlist = torch.tensor(shortlist_ids(tokenizer.backend_tokenizer), device=device)
@@ -31,6 +44,7 @@ def train_wording(base: str, pairs: Sequence[Pair], output: Path) -> list[float]
     def padded(rows: list[list[int]]) -> Any:
         return pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(device)
 
+    @torch.autocast(device, torch.bfloat16, enabled=in_bf16)
     def loss_of(batch: list[Tokenised]) -> Any:
         prompts = padded([prompt for prompt, _ in batch])
         targets = padded([[0, *target] for _, target in batch])
@@ -41,17 +55,23 @@ def train_wording(base: str, pairs: Sequence[Pair], output: Path) -> list[float]
             encoder_attention_mask=present,
             use_cache=False,
         ).last_hidden_state
+        real = targets[:, 1:] != 0
+        if not recipe.rank:
+            logits = model.lm_head(states[real])
+            return torch.nn.functional.cross_entropy(logits, targets[:, 1:][real])
         # As in serving, only the shortlist and the prompt's own tokens compete.
         allowed = torch.cat([shortlist, prompts.flatten(), targets.flatten()]).unique()
-        real = targets[:, 1:] != 0
         logits = states[real] @ model.lm_head.weight[allowed].T
         expected = torch.searchsorted(allowed, targets[:, 1:][real])
         return torch.nn.functional.cross_entropy(logits, expected)
 
-    prompts, targets = (tokenizer(list(texts)).input_ids for texts in zip(*pairs, strict=True))
+    prompts, targets = (
+        tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS).input_ids
+        for texts in zip(*pairs, strict=True)
+    )
     batches = similar_length_batches(
         list(zip(prompts, targets, strict=True)),
         lambda pair: len(pair[0]) // 6 * 1000 + len(pair[1]),
-        RECIPE.batch_size,
+        recipe.batch_size,
     )
-    return train_lora(model, RECIPE, batches, loss_of, output)
+    return train_lora(model, recipe, batches, loss_of, output, run)

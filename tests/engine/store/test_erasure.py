@@ -12,7 +12,7 @@ from engine.store import FILES, Giver, Store, database
 
 MEMBER = "424242424242424242"
 # Tables that hang from nothing, each holding nothing of a member but a keyed hash.
-ROOTS = {"guilds", "migrations", "key_in_use", "forgotten", "unfinished_erasures"}
+ROOTS = {"guilds", "migrations", "key_in_use", "forgotten", "unfinished_erasures", "nights"}
 
 
 def tables(store):

@@ -20,9 +20,7 @@ ROW = Rewording(
 
 def test_a_trained_and_merged_adapter_writes_its_target(tmp_path):
     adapter, pair = tmp_path / "adapter.safetensors", Pair("| plain: Greetings.", "Hey there.")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("engine.training.wording.RECIPE", lora.Recipe(4, ("q", "v", "wo"), 5e-3, 1))
-        train_wording(WORDING.base, [pair] * 20, adapter)
+    train_wording(WORDING.base, [pair] * 20, adapter, lora.Recipe(4, ("q", "v", "wo"), 5e-3, 1))
     model = AutoModelForSeq2SeqLM.from_pretrained(WORDING.base)
     tokenizer = AutoTokenizer.from_pretrained(WORDING.base)
     merge(model, adapter)

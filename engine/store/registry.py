@@ -1,0 +1,102 @@
+"""Each server's tuned models: what they were made from, how they scored, and which one serves."""
+
+import shutil
+import time
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from engine.errors import LikemeError
+from engine.store.files import files_lock
+from engine.store.jobs import Options
+from engine.store.store import Store
+
+RECORDS_KEPT = 30
+State = Literal["live", "previous", "replaced", "rolled back", "rejected"]
+
+
+class Card(BaseModel):
+    """Counts and figures only: it is not encrypted, and is also sent to MLflow."""
+
+    inputs: str  # a digest of the data and settings, to tell when nothing has changed
+    data: dict[str, int]
+    settings: dict[str, Any]
+    scores: dict[str, float]
+    verdict: str
+
+
+class TunedModel(NamedTuple):
+    id: int
+    folder: Path
+    state: State
+    created_at: float
+    card: Card
+
+
+class Registry:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def of(self, guild: str) -> list[TunedModel]:
+        """Newest first."""
+        sql = (
+            "SELECT id, folder, state, created_at, card FROM models WHERE guild = ? ORDER BY 1 DESC"
+        )
+        home = self._store.models_folder(guild)
+        return [
+            TunedModel(number, home / folder, state, created_at, Card.model_validate_json(card))
+            for number, folder, state, created_at, card in self._store.query(sql, (guild,))
+        ]
+
+    def live_folders(self) -> dict[str, Path]:
+        rows = self._store.query("SELECT guild, folder FROM models WHERE state = 'live'")
+        return {guild: self._store.models_folder(guild) / folder for guild, folder in rows}
+
+    def add(self, guild: str, folder: Path, options: Options, card: Card, live: bool) -> int:
+        with self._store.transaction() as db:
+            if live:
+                self._move(guild, "previous", "replaced")
+                self._move(guild, "live", "previous")
+            state = "live" if live else "rejected"
+            [(number,)] = db.execute(
+                """INSERT INTO models (guild, folder, state, created_at, options, card)
+                   VALUES (?, ?, ?, ?, ?, ?) RETURNING id""",
+                (
+                    *(guild, folder.name, state, time.time()),
+                    *(options.model_dump_json(), card.model_dump_json()),
+                ),
+            ).fetchall()
+            return int(number)
+
+    def roll_back(self, guild: str) -> int | None:
+        """The number of the model that serves now, or None for the shared one."""
+        with self._store.transaction():
+            if not self._move(guild, "live", "rolled back"):
+                raise LikemeError(
+                    f"Server {guild!r} uses the shared model, so there is nothing to roll back. "
+                    "`likeme models --guild` lists a server's models."
+                )
+            return self._move(guild, "previous", "live")
+
+    def prune(self, guild: str) -> None:
+        """Keep the files of the live model and the one before. Only the server's job may call."""
+        with files_lock(self._store.home):
+            kept = {model.folder for model in self.of(guild) if model.state in ("live", "previous")}
+            for folder in set(self._store.models_folder(guild).glob("*")) - kept:
+                shutil.rmtree(folder, ignore_errors=True)
+        with self._store.transaction() as db:
+            db.execute(
+                """DELETE FROM models WHERE state NOT IN ('live', 'previous') AND id IN
+                   (SELECT id FROM models WHERE guild = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
+                (guild, RECORDS_KEPT),
+            )
+
+    def erasures(self, guild: str) -> int:
+        """Rises whenever anyone is forgotten there."""
+        sql = "SELECT total(generation) FROM forgotten WHERE guild = ?"
+        return int(self._store.query(sql, (guild,))[0][0])
+
+    def _move(self, guild: str, old: State, new: State) -> int | None:
+        sql = "UPDATE models SET state = ? WHERE guild = ? AND state = ? RETURNING id"
+        return next((number for (number,) in self._store.query(sql, (new, guild, old))), None)
