@@ -42,6 +42,7 @@ def train_on_cluster(
     address: str, base: str, pairs: Sequence[Pair], output: Path, recipe: Recipe, run: Run
 ) -> list[float]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_AUTH_MODE", "token")  # what `ray start` expects by default
     try:
         import ray
     except ImportError as error:
@@ -63,8 +64,8 @@ def train_on_cluster(
     except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
         # Its message may quote the arguments, which are members' text.
         raise LikemeError(
-            f"Training at {address} failed ({type(error).__name__}). Check the tunnel, and that "
-            "the cluster is up with the same releases of Python, Ray and likeme."
+            f"Training at {address} failed ({type(error).__name__}). Check the tunnel, the token, "
+            "and that the cluster has the same releases of Python, Ray and likeme."
         ) from error
     with run.writing():
         output.write_bytes(weights)

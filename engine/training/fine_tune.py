@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from itertools import count
 
 from engine.app import Engine
 from engine.models import shipped_adapter
@@ -65,12 +66,11 @@ class FineTune:
         meaning = MeaningModel(settings)
         maker = LessonMaker(self._material, settings, self._engine.profiles.encoder, meaning)
         lessons = maker.lessons(self._recipe.epochs, from_scratch=self._start is None)
-        workspace, steps = Workspace(store, self._material, self.inputs), []
+        workspace, steps = Workspace(store, self._material, self.inputs), count()
 
         def watch_and_check(step: Step) -> None:
-            if len(steps) % STEPS_BETWEEN_CHECKS == 0:
+            if next(steps) % STEPS_BETWEEN_CHECKS == 0:
                 workspace.check()
-            steps.append(step)
             watch(step)
 
         # These bring torch and scikit-learn, which a job that declines should not wait for.

@@ -108,4 +108,4 @@ class Gate:
             output != draft and len(formal_phrases(output)) <= len(formal_phrases(draft))
             for draft, output in zip(stiff, served[count:], strict=True)
         ]
-        return Trial(np.array(likeness), float(np.mean(sound)), float(np.mean(relaxed or [0])))
+        return Trial(np.array(likeness), float(np.mean(sound)), float(np.mean(relaxed or [False])))

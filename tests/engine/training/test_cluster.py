@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from engine.settings import load_settings
 
 # Its own process ids too, so that everything that Ray starts ends with it.
 ISOLATED = "unshare --map-root-user --net --pid --fork --kill-child --mount-proc".split()
+SETTINGS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_AUTH_TOKEN": secrets.token_hex(32), "HF_HUB_OFFLINE": "1"}
 SCRIPT = """
 import fcntl, json, socket, struct, subprocess, sys
 from dataclasses import replace
@@ -56,7 +58,7 @@ def test_an_adapter_is_trained_on_ray_and_comes_back(tiny_t5, tmp_path):
     with TemporaryDirectory() as short:
         subprocess.run(
             [*ISOLATED, sys.executable, "-c", SCRIPT, tiny_t5, tmp_path, short],
-            env=os.environ | {"RAY_USAGE_STATS_ENABLED": "0", "HF_HUB_OFFLINE": "1"},
+            env=os.environ | SETTINGS,
             cwd=Path(__file__).parents[3],
             check=True,
             timeout=300,
