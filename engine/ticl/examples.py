@@ -10,7 +10,7 @@ from engine.text.english import words
 from engine.text.protect import MARK, protect
 from engine.ticl.passages import cut, is_emoji
 from engine.ticl.prompt import Example, Prompt
-from engine.training.stiffen import Stiffener
+from engine.training.stiffen import Stiffener, stiff_draft
 
 EXAMPLES = 7
 POOL = 60
@@ -66,9 +66,6 @@ def _traits(text: str) -> set[str]:
 
 def by_rule(text: str) -> Example:
     """With a neutral version that costs no call."""
-    # That module imports the rewriter, which imports this one.
-    from engine.evaluation.rewrites import stiff_draft
-
     return Example(task=stiff_draft(text, Stiffener(random.Random(0))), text=text)
 
 
