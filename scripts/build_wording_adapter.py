@@ -17,7 +17,7 @@ EXAMPLES_OF_EACH_AUTHOR = 3
 
 @click.command()
 @click.argument("corpora", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--epochs", default=3, show_default=True)
+@click.option("--epochs", default=4, show_default=True)
 @click.option("--output", default=WORDING.adapter, type=click.Path(path_type=Path))
 def main(corpora: tuple[Path, ...], epochs: int, output: Path) -> None:
     authors, encoder = read_authors(corpora), load_encoder(None)

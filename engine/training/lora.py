@@ -21,6 +21,15 @@ LORA_SCALE = 2
 PLAIN_RUN = Run()
 
 
+def fast_precision(device: str) -> Any:
+    """bf16 where the hardware has it, which doubles the speed. T5 overflows in fp16."""
+    if device == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast(device, torch.bfloat16, enabled=native)
+
+
 def similar_length_batches(
     examples: Sequence[Example], length: Callable[[Example], float], size: int
 ) -> list[list[Example]]:

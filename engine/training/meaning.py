@@ -12,7 +12,8 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from engine.rewrite.meaning import SAME, as_read
 from engine.text.english import rank
 from engine.training.corpus import Rewording
-from engine.training.lora import Recipe, similar_length_batches, train_lora
+from engine.training.lora import fast_precision, similar_length_batches, train_lora
+from engine.training.recipes import Recipe
 
 RECIPE = Recipe(
     rank=8, modules=("query", "key", "value", "dense"), learning_rate=4e-4, batch_size=24
@@ -98,10 +99,11 @@ def train_meaning(base: str, pairs: Sequence[Judged], output: Path) -> list[floa
     tokenizer = AutoTokenizer.from_pretrained(base)
     model = AutoModelForSequenceClassification.from_pretrained(base).to(device)
 
+    @fast_precision(device)
     def loss_of(batch: list[Judged]) -> Any:
         drafts, candidates, same = map(list, zip(*batch, strict=True))
         inputs = tokenizer(drafts, candidates, padding=True, return_tensors="pt").to(device)
-        logits = model(**inputs).logits
+        logits = model(**inputs).logits.float()
         others = logits[:, [label for label in range(3) if label != SAME]].logsumexp(dim=1)
         return torch.nn.functional.binary_cross_entropy_with_logits(
             logits[:, SAME] - others, torch.tensor(same, dtype=torch.float, device=device)

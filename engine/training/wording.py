@@ -10,7 +10,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from engine.errors import LikemeError
 from engine.rewrite.shortlist import shortlist_ids
-from engine.training.lora import PLAIN_RUN, similar_length_batches, train_lora
+from engine.training.lora import PLAIN_RUN, fast_precision, similar_length_batches, train_lora
 from engine.training.recipes import WORDING_RECIPE, Recipe, Run
 from engine.training.wording_pairs import Pair
 
@@ -34,8 +34,6 @@ def train_wording(
     run: Run = PLAIN_RUN,
 ) -> list[float]:
     device = training_device(run.device)
-    # T5 overflows in fp16, so a card without bf16 trains in full precision.
-    in_bf16 = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     tokenizer = AutoTokenizer.from_pretrained(base, truncation_side="left")  # the request is last
     # The same function as the model's own "gelu_new", in one kernel and not eight.
     model = AutoModelForSeq2SeqLM.from_pretrained(base, dense_act_fn="gelu_pytorch_tanh").to(device)
@@ -44,7 +42,7 @@ def train_wording(
     def padded(rows: list[list[int]]) -> Any:
         return pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(device)
 
-    @torch.autocast(device, torch.bfloat16, enabled=in_bf16)
+    @fast_precision(device)
     def loss_of(batch: list[Tokenised]) -> Any:
         prompts = padded([prompt for prompt, _ in batch])
         targets = padded([[0, *target] for _, target in batch])
