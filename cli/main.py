@@ -6,7 +6,20 @@ from typing import Any
 
 import click
 
-from cli import backup, data, demo, doctor, evaluate, jobs, models, restyle, serve, train
+from cli import (
+    admin,
+    backup,
+    data,
+    demo,
+    doctor,
+    evaluate,
+    headline,
+    jobs,
+    models,
+    restyle,
+    serve,
+    train,
+)
 from engine.app import Engine
 from engine.errors import LikemeError
 from engine.settings import load_settings
@@ -34,11 +47,13 @@ for command in (
     serve.run,
     serve.bot,
     serve.worker,
+    *admin.COMMANDS,
     doctor.doctor,
     data.import_,
     data.members,
     data.forget,
     restyle.restyle,
+    *headline.COMMANDS,
     train.train,
     jobs.nightly,
     jobs.jobs,

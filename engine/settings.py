@@ -61,6 +61,12 @@ class Settings(BaseSettings):
     ray_name: str | None = None
     ray_jobs: int = Field(4, ge=1)
 
+    gnews_key: SecretStr | None = None
+    thenewsapi_key: SecretStr | None = None
+
+    admin_address: str = "127.0.0.1"
+    admin_port: int = Field(8501, ge=1, le=65535)
+
     @property
     def llm_host(self) -> str | None:
         """What a member agrees to before their text may go to the endpoint."""

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from importlib import import_module
 
 from engine.app import Engine
 from engine.errors import LikemeError
@@ -21,6 +22,9 @@ FEWEST_MINUTES = 1
 
 def perform(engine: Engine, job: Job) -> str:
     """Returns the job's result."""
+    if job.options.task != "restyle":
+        result: str = import_module(f"engine.jobs.{job.options.task}_task").perform(engine, job)
+        return result
     minutes = job.options.minutes or engine.settings.train_minutes
     try:
         return _night(engine, job, minutes) if job.night else _fine_tune(engine, job, minutes)

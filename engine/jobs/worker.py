@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock, Timeout
+from pydantic import SecretStr
 
 from engine.app import Engine
 from engine.store import Store
@@ -93,7 +94,8 @@ class Worker:
         self._children[job.id] = Child(process, lock)
         assert process.stdin is not None
         # The child finds secrets where this process found them.
-        settings = self._settings.model_dump_json(exclude={"discord_token", "llm_key"})
+        secrets = {name for name, value in self._settings if isinstance(value, SecretStr)}
+        settings = self._settings.model_dump_json(exclude=secrets)
         with suppress(OSError), process.stdin:
             process.stdin.write(settings.encode())
 

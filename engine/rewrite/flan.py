@@ -78,7 +78,8 @@ class FlanProposer:
     def propose(self, jobs: Sequence[Job]) -> list[Proposal]:
         plans = []
         for job in jobs:
-            examples = self._retriever.examples(job.profile, job.request.text)
+            asked = job.request
+            examples = self._retriever.examples(job.profile, asked.text, asked.retriever, asked.k)
             plan = []
             for sentence in split_sentences(job.draft.text):
                 masked = self._model_input(sentence)

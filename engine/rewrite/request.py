@@ -1,9 +1,10 @@
 """What an interface asks for, and what it gets back."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.errors import LikemeError
+from engine.settings import RetrieverName
 
 MAX_DRAFT_CHARACTERS = 4000
 
@@ -24,6 +25,8 @@ class Request:
     alternatives: int = 0  # how many to look for beside the rewrite
     avoid: frozenset[str] = frozenset()  # words and emoji that the rewrite must not bring in
     local_only: bool = False  # the draft is someone else's, so it may not go to an endpoint
+    retriever: RetrieverName | None = None  # in place of the setting, for comparisons
+    k: int | None = None  # likewise, how many examples
 
     def __post_init__(self) -> None:
         if not self.text.strip():
@@ -37,8 +40,15 @@ class Request:
             )
 
 
+class Dropped(NamedTuple):
+    text: str
+    reason: str
+
+
 @dataclass(frozen=True)
 class Rewrite:
     text: str
     alternatives: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()  # for the member, beside the rewrite and never inside it
+    examples: tuple[str, ...] = ()  # the member's texts that the model was shown
+    dropped: tuple[Dropped, ...] = ()  # the wordings that failed a check

@@ -11,7 +11,7 @@ from engine.rewrite.flan import FlanProposer
 from engine.rewrite.meaning import MeaningModel
 from engine.rewrite.proposal import Job, Passage, Proposal, Proposer
 from engine.rewrite.rank import Ranker
-from engine.rewrite.request import Method, Request, Rewrite
+from engine.rewrite.request import Dropped, Method, Request, Rewrite
 from engine.rewrite.server_models import ServerModels
 from engine.settings import Settings
 from engine.style.habits.tally import avoided
@@ -34,6 +34,7 @@ class Shortlist:
     passage: Passage
     waiting: list[str]  # best first
     wanted: int
+    dropped: list[Dropped]
     passed: list[str] = field(default_factory=list)
 
     def choice(self, turn: int) -> str:
@@ -107,20 +108,33 @@ class Rewriter:
             for (one, text), fault in zip(turn, meaning_faults(self.meaning, pairs), strict=True):
                 if fault is None:
                     one.passed.append(text)
+                else:
+                    one.dropped.append(Dropped(text, f"changes {fault}"))
+
+
+def quick_fault(original: str, text: str, job: Job, proposal: Proposal) -> str | None:
+    """The checks that need no model."""
+    if fact := changed_fact(original, text):
+        return f"changes {fact}"
+    if has_stray_word(original, text, proposal.examples, job.profile):
+        return "has a stray word"
+    if copies_history(job.draft.text, text, job.profile):
+        return "copies a stored message"
+    if avoided(text, job.request.avoid) - avoided(original, job.request.avoid):
+        return "has a word that the member avoids"
+    return None
 
 
 def shortlist(passage: Passage, job: Job, proposal: Proposal, ranker: Ranker) -> Shortlist:
     distinct: dict[str, str] = {}
+    dropped = []
     for text, _ in ranker.wordings(passage.wordings):
-        if not (
-            changed_fact(passage.original, text)
-            or has_stray_word(passage.original, text, proposal.examples, job.profile)
-            or copies_history(job.draft.text, text, job.profile)
-            or avoided(text, job.request.avoid) - avoided(passage.original, job.request.avoid)
-        ):
+        if fault := quick_fault(passage.original, text, job, proposal):
+            dropped.append(Dropped(text, fault))
+        else:
             distinct.setdefault(" ".join(words(canonical(text))), text)
     wanted = 1 + job.request.attempt + job.request.alternatives
-    return Shortlist(passage, list(distinct.values()), wanted)
+    return Shortlist(passage, list(distinct.values()), wanted, dropped)
 
 
 def finish(job: Job, proposal: Proposal, ranker: Ranker, shortlists: list[Shortlist]) -> Rewrite:
@@ -137,7 +151,17 @@ def finish(job: Job, proposal: Proposal, ranker: Ranker, shortlists: list[Shortl
         if form := next((f for f in forms if tuple(words(f)) not in versions), None):
             versions[tuple(words(form))] = job.draft.restore(form)
     text, *alternatives = versions.values() or [request.text.strip()]
-    return Rewrite(text, tuple(alternatives), (*proposal.notices, *notices(job, shortlists)))
+    return Rewrite(
+        text,
+        tuple(alternatives),
+        (*proposal.notices, *notices(job, shortlists)),
+        tuple(proposal.examples),
+        tuple(
+            Dropped(job.draft.restore(wording).strip(), reason)
+            for one in shortlists
+            for wording, reason in one.dropped
+        ),
+    )
 
 
 def notices(job: Job, shortlists: list[Shortlist]) -> list[str]:

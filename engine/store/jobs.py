@@ -3,13 +3,14 @@
 import time
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 from engine.store.store import Store
 from engine.training.recipes import Preset
 
 MOST_DEATHS = 3
 State = Literal["queued", "running", "done", "declined", "failed", "cancelled"]
+Task = Literal["restyle", "headline", "ticl", "evaluate", "import"]
 _COLUMNS = "id, guild, night, options, state, deaths, progress, loss, result, started_at, ended_at"
 _OPEN = "state IN ('queued', 'running')"
 
@@ -17,6 +18,8 @@ _OPEN = "state IN ('queued', 'running')"
 class Options(BaseModel):
     """None stands for the setting at the time that the job runs."""
 
+    task: Task = "restyle"
+    details: dict[str, JsonValue] = {}  # the task's own options
     preset: Preset = "lora"
     base: str | None = None
     minutes: float | None = None

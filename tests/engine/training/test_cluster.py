@@ -18,7 +18,11 @@ from engine.settings import load_settings
 
 # Its own process ids too, so that everything that Ray starts ends with it.
 ISOLATED = "unshare --map-root-user --net --pid --fork --kill-child --mount-proc".split()
-SETTINGS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_AUTH_TOKEN": secrets.token_hex(32), "HF_HUB_OFFLINE": "1"}
+SETTINGS = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
+    "HF_HUB_OFFLINE": "1",
+}
 SCRIPT = """
 import fcntl, json, socket, struct, subprocess, sys
 from dataclasses import replace

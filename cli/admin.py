@@ -1,0 +1,5 @@
+"""`likeme admin`."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,5 @@
+"""`likeme headline`."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()
