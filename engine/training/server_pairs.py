@@ -2,9 +2,10 @@
 
 import random
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import numpy as np
 
@@ -77,9 +78,10 @@ class LessonMaker:
         changes = list({wording_of(change.target): change for change in changes}.values())
         self._rng.shuffle(changes)
         training = [change for change in changes if not is_held_out(change.message)]
-        held_out = self._drafted([change for change in changes if is_held_out(change.message)], 0)
+        judging = (change for change in changes if is_held_out(change.message))
+        held_out = list(islice(self._drafted(judging, 0), MOST_HELD_OUT))
         rounds = [
-            shareable(self._drafted(training[:MOST_TO_TRAIN], UNCHANGED_SHARE))
+            shareable(list(self._drafted(training[:MOST_TO_TRAIN], UNCHANGED_SHARE)))
             for _ in range(epochs)
         ]
         if len(rounds[0]) < FEWEST_TO_TRAIN or len(held_out) < FEWEST_HELD_OUT:
@@ -87,15 +89,14 @@ class LessonMaker:
                 f"Training needs {FEWEST_TO_TRAIN} English sentences to learn from and "
                 f"{FEWEST_HELD_OUT} to judge by, and has {len(rounds[0])} and {len(held_out)}."
             )
-        pairs = []
+        pairs, rehearsal = [], self._rehearsal(None if from_scratch else sum(map(len, rounds)))
+        shipped = chain.from_iterable(iter(rehearsal.epoch, None))
         for taught in rounds:
-            epoch = [
-                *map(self._pair, taught),
-                *self._shipped(None if from_scratch else len(taught)),
-            ]
+            rehearsed = rehearsal.epoch() if from_scratch else islice(shipped, len(taught))
+            epoch = [*map(self._pair, taught), *rehearsed]
             pairs += self._rng.sample(epoch, len(epoch))
         rewordings = [(one.source, one.target) for one in rounds[0] if one.source != one.target]
-        return Lessons(pairs, rewordings, held_out[:MOST_HELD_OUT], self._profiles)
+        return Lessons(pairs, rewordings, held_out, self._profiles)
 
     def _own_sentences(self) -> Iterator[Change]:
         for member in self._profiles:
@@ -113,9 +114,8 @@ class LessonMaker:
         faults = meaning_faults(self._meaning, [(one.source, one.target) for one in changes])
         return [change for change, fault in zip(changes, faults, strict=True) if fault is None]
 
-    def _drafted(self, changes: list[Change], unchanged_share: float) -> list[Change]:
+    def _drafted(self, changes: Iterable[Change], unchanged_share: float) -> Iterator[Change]:
         """A sentence that has no draft gets a stiff one, drawn afresh."""
-        drafted = []
         for change in changes:
             if change.source == change.target:
                 draws = (contract(self._stiffener.stiffen(change.target)) for _ in range(3))
@@ -125,8 +125,7 @@ class LessonMaker:
                 change = change._replace(source=stiff or change.target)
             hidden = with_stand_ins(change)
             if hidden and changed_fact(hidden.source, hidden.target) is None:
-                drafted.append(hidden)
-        return drafted
+                yield hidden
 
     def _pair(self, change: Change) -> Pair:
         profile = self._profiles[change.member]
@@ -135,13 +134,13 @@ class LessonMaker:
         prompt = build_prompt(change.source, tone_for(profile, "normal"), others[: self._shown])
         return Pair(prompt, change.target)
 
-    def _shipped(self, count: int | None) -> list[Pair]:
+    def _rehearsal(self, count: int | None) -> PairMaker:
         """Real drafts are stiff in more ways than a table of phrases, so these are rehearsed."""
         rows = read_rewordings()
         examples = [text for row in rows[::20] for text in (row.plain, row.brief)]
         examples += [text for profile in self._profiles.values() for text in profile.typical(10)]
         chosen = self._rng.sample(rows, min(len(rows), count or len(rows)))
-        return PairMaker(chosen, [], examples, self._rng).epoch()[:count]
+        return PairMaker(chosen, [], examples, self._rng)
 
 
 def _sentences(message: str) -> list[str]:
