@@ -4,13 +4,14 @@ import threading
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import TTLCache
 
 from engine.errors import LikemeError
 from engine.redact import redact
-from engine.store import Member, Store
+from engine.store import Member, Store, StoredText
 from engine.style.encoder import Encoder
 from engine.style.habits import Habits, observe
 from engine.style.habits.tally import Tally
@@ -20,7 +21,10 @@ from engine.text.english import words
 MIN_TEXTS = 5
 # Style drifts, and the mean has long settled by then.
 NEWEST_TEXTS = 2000
-TEXTS_SEARCHED = 5000
+# The longer search is for a member who repeats themselves a lot.
+TEXTS_SEARCHED_FIRST, TEXTS_SEARCHED = 2300, 5000
+# So few are quicker to encode than to find among all the stored vectors.
+FEW_TEXTS = 20
 PROFILES_KEPT = 128
 SECONDS_KEPT = 3600
 
@@ -57,73 +61,92 @@ class Profile:
         return "\n".join(f" {' '.join(words(text))} " for text in self.texts)
 
 
+class Kept(NamedTuple):
+    member: Member  # as they were when it was built
+    profile: Profile
+    vectors: np.ndarray  # int8, a row for each text
+
+
 class Profiles:
     def __init__(self, store: Store, encoder: Encoder, held_out: Container[int] = ()) -> None:
         """The texts whose ids are `held_out` are passed over, for an evaluation to use."""
         self.store, self.encoder, self._held_out = store, encoder, held_out
-        self._kept = TTLCache[tuple[str, str], tuple[Member, Profile]](PROFILES_KEPT, SECONDS_KEPT)
+        self._kept = TTLCache[tuple[str, str], Kept](PROFILES_KEPT, SECONDS_KEPT)
         self._lock = threading.Lock()
 
     def get(self, guild: str, member: str) -> Profile:
         now = self.store.members.current(guild, member)
         with self._lock:
-            then, profile = self._kept.pop((guild, member), (None, None))
+            kept = self._kept.pop((guild, member), None)
         if now is None:
             raise LikemeError(
                 f"Nothing is known of {member!r} in server {guild!r}. `likeme members --guild` "
                 "lists who is known; add someone with `likeme import --consented`, or have them "
                 "join with /restyle on Discord."
             )
-        if then is None or (then.row_id, then.generation) != (now.row_id, now.generation):
-            profile = None
-        if profile is None or then is None or then.revision != now.revision:
-            profile = self._build(now, profile)
+        if kept and (kept.member.row_id, kept.member.generation) != (now.row_id, now.generation):
+            kept = None
+        if kept is None or kept.member.revision != now.revision:
+            kept = self._build(now, kept)
         with self._lock:
-            self._kept[guild, member] = now, profile
-        return profile
+            self._kept[guild, member] = kept
+        return kept.profile
 
     def embed(self, guild: str, member: str) -> None:
         """Store the vectors that a profile will need, so that the first request is quick."""
         if found := self.store.members.current(guild, member):
-            self._vectors(found, self._texts(found))
+            self._vectors(found, self._texts(found, ()), {})
 
-    def _build(self, member: Member, previous: Profile | None) -> Profile:
-        texts = self._texts(member)
+    def _build(self, member: Member, previous: Kept | None) -> Kept:
+        """Most requests follow a new message, so what is known of the other texts is reused."""
+        known = dict(zip(previous.profile.texts, previous.vectors, strict=True)) if previous else {}
+        texts = self._texts(member, known)
         if len(texts) < MIN_TEXTS:
             raise TooFewTexts(
                 f"A rewrite needs {MIN_TEXTS} different messages to learn from, and there are "
                 f"{len(texts)}. Add some with /style teach or `likeme import`."
             )
-        vectors = self._vectors(member, texts)
+        coarse = self._vectors(member, texts, known)
+        vectors = coarse.astype(np.float32)
+        vectors /= np.linalg.norm(vectors, axis=-1, keepdims=True)
         mean = vectors.mean(axis=0)
-        old, new = set(previous.texts if previous else ()), set(texts.values())
-        tally = previous.habits.tally if previous else Tally()
-        return Profile(
-            list(texts.values()),
-            mean / np.linalg.norm(mean),
-            nearest_to_mean(vectors),
-            Habits(tally.changed(observe(new - old), observe(old - new))),
+        old, new = set(known), set(texts.values())
+        tally = previous.profile.habits.tally if previous else Tally()
+        habits = Habits(tally.changed(observe(new - old), observe(old - new)))
+        profile = Profile(
+            list(texts.values()), mean / np.linalg.norm(mean), nearest_to_mean(vectors), habits
         )
+        return Kept(member, profile, coarse)
 
-    def _texts(self, member: Member) -> dict[int, str]:
+    def _texts(self, member: Member, redacted: Container[str]) -> dict[int, str]:
         """Messages with the same words count once, so that spam cannot take a profile over."""
-        distinct: dict[str, tuple[int, str]] = {}
-        for stored in self.store.texts.recent(member.guild, member.member, TEXTS_SEARCHED):
-            if stored.id not in self._held_out:
-                distinct.setdefault(wording_of(stored.text), (stored.id, stored.text))
-            if len(distinct) == NEWEST_TEXTS:
+        for limit in (TEXTS_SEARCHED_FIRST, TEXTS_SEARCHED):
+            distinct: dict[str, StoredText] = {}
+            recent = self.store.texts.recent(member.guild, member.member, limit)
+            for stored in recent:
+                if stored.id not in self._held_out and len(distinct) < NEWEST_TEXTS:
+                    distinct.setdefault(wording_of(stored.text), stored)
+            if len(distinct) == NEWEST_TEXTS or len(recent) < limit:
                 break
-        return {text_id: redact(text) for text_id, text in distinct.values()}
+        return {
+            one.id: one.text if one.text in redacted else redact(one.text)
+            for one in distinct.values()
+        }
 
-    def _vectors(self, member: Member, texts: dict[int, str]) -> np.ndarray:
+    def _vectors(
+        self, member: Member, texts: dict[int, str], known: dict[str, np.ndarray]
+    ) -> np.ndarray:
         who, version = (member.guild, member.member), self.encoder.version
-        stored = self.store.vectors.load(*who, version)
-        if missing := [text_id for text_id in texts if text_id not in stored]:
+        rows = {text_id: known[text] for text_id, text in texts.items() if text in known}
+        if not known or len(texts) - len(rows) > FEW_TEXTS:
+            stored = self.store.vectors.load(*who, version)
+            rows |= {one: np.frombuffer(stored[one], np.int8) for one in texts if one in stored}
+        if missing := [text_id for text_id in texts if text_id not in rows]:
             encoded = self.encoder.encode([texts[text_id] for text_id in missing])
             # A byte for each number is as good for a mean, in a quarter of the space.
             coarse = np.rint(127 * encoded / abs(encoded).max(axis=1, keepdims=True))
-            fresh = dict(zip(missing, map(bytes, coarse.astype(np.int8)), strict=True))
-            self.store.vectors.save(*who, member.generation, version, fresh)
-            stored |= fresh
-        rows = np.array([np.frombuffer(stored[text_id], np.int8) for text_id in texts], np.float32)
-        return rows / np.linalg.norm(rows, axis=-1, keepdims=True)
+            fresh = dict(zip(missing, coarse.astype(np.int8), strict=True))
+            raw = {text_id: row.tobytes() for text_id, row in fresh.items()}
+            self.store.vectors.save(*who, member.generation, version, raw)
+            rows |= fresh
+        return np.array([rows[text_id] for text_id in texts])

@@ -35,6 +35,22 @@ def test_a_profile_follows_texts_as_they_come_and_go(engine):
     assert after.habits.tally["closing"] == before.habits.tally["closing"]
 
 
+def test_an_updated_profile_equals_one_built_afresh(engine):
+    teach(engine, "m", LOWER)
+    engine.profiles.get("g", "m")
+    add(engine, [CHEERY[0], "mail me at ana@example.org"])
+    updated = engine.profiles.get("g", "m")
+    afresh = Profiles(engine.store, engine.profiles.encoder).get("g", "m")
+    assert (updated.texts, updated.most_typical) == (afresh.texts, afresh.most_typical)
+    assert np.array_equal(updated.mean, afresh.mean)
+
+
+def test_older_texts_are_found_behind_a_flood_of_copies(engine):
+    teach(engine, "m", LOWER)
+    add(engine, [f"FREE STUFF!!! {n}" for n in range(3000)])
+    assert engine.profiles.get("g", "m").count == len(LOWER) + 1
+
+
 def test_fifty_copies_count_once(engine):
     teach(engine, "m", LOWER[:6])
     add(engine, [f"FREE STUFF!!! {n}" for n in range(50)])
