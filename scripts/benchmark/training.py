@@ -1,12 +1,13 @@
-"""Training speed on a server's own pairs: likeme's loop, and a plain Seq2SeqTrainer run."""
+"""A server's own pairs through likeme's loop, and through a plain Seq2SeqTrainer run.
 
-import time
-from collections.abc import Callable
-from contextlib import closing
+Loading the model is included on both sides. Time is linear in the pairs, so there is one size.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import click
 from transformers import (
     AutoModelForSeq2SeqLM,
     AutoTokenizer,
@@ -15,6 +16,7 @@ from transformers import (
     Seq2SeqTrainingArguments,
 )
 
+from cli.demo import GUILD, load_demo_server
 from engine.app import Engine
 from engine.models import WORDING
 from engine.rewrite.meaning import MeaningModel
@@ -24,6 +26,10 @@ from engine.training.recipes import PAPER_RECIPE, Run, recipe_for
 from engine.training.server_pairs import LessonMaker
 from engine.training.wording import train_wording
 from engine.training.wording_pairs import Pair
+from scripts.benchmark.measuring import in_new_process, new_home, timed
+from scripts.benchmark.report import Row
+
+PAIRS = 144
 
 
 def ours(pairs: list[Pair], folder: Path) -> None:
@@ -49,24 +55,22 @@ def plain(pairs: list[Pair], folder: Path) -> None:
     Seq2SeqTrainer(model, arguments, DataCollatorForSeq2Seq(tokenizer, model), rows).train()
 
 
-@click.command()
-@click.option("--guild", required=True, help="An imported corpus.")
-@click.option("--pairs", "count", default=480, show_default=True)
-def main(guild: str, count: int) -> None:
-    """Loading the model is included on both sides."""
-    with closing(Engine(load_settings())) as engine:
-        material, meaning = trainable(engine.store, guild), MeaningModel(engine.settings)
+def time_training(what: str, train: Callable[[list[Pair], Path], None], pairs: list[Pair]) -> Row:
+    with new_home() as folder, redirect_stdout(None):
+        return timed(what, lambda: train(pairs, folder), len(pairs))
+
+
+def demo_pairs() -> list[Pair]:
+    with new_home(), closing(Engine(load_settings())) as engine:
+        load_demo_server(engine)
+        material, meaning = trainable(engine.store, GUILD), MeaningModel(engine.settings)
         maker = LessonMaker(material, engine.settings, engine.profiles.encoder, meaning)
-        pairs = maker.lessons(1, from_scratch=False).pairs[:count]
-    trainers: dict[str, Callable[[list[Pair], Path], None]] = {"likeme": ours, "plain": plain}
-    for name, train in trainers.items():
-        with TemporaryDirectory() as folder:
-            started = time.process_time()
-            train(pairs, Path(folder))
-            click.echo(
-                f"{name}: {len(pairs) / (time.process_time() - started):.1f} pairs a CPU second"
-            )
+        return maker.lessons(3, from_scratch=False).pairs[:PAIRS]
 
 
-if __name__ == "__main__":
-    main()
+def measure(_: Sequence[int]) -> Iterator[Row]:
+    pairs = demo_pairs()
+    baseline = in_new_process(time_training, "`Seq2SeqTrainer`, every weight: a pair", plain, pairs)
+    yield baseline
+    row = in_new_process(time_training, "likeme's LoRA: a pair", ours, pairs)
+    yield replace(row, baseline=baseline.seconds)
