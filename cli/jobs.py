@@ -77,7 +77,7 @@ def nightly(engine: Engine, only_report: bool) -> None:
 @click.option("--cancel", is_flag=True, help="Stop that job.")
 @click.pass_obj
 def jobs(engine: Engine, number: int | None, cancel: bool) -> None:
-    """List the latest training jobs, or show the log of job NUMBER."""
+    """List the latest jobs, or show the log of job NUMBER."""
     from engine.jobs.worker import recover
     from engine.store.jobs import Jobs
 
@@ -88,7 +88,7 @@ def jobs(engine: Engine, number: int | None, cancel: bool) -> None:
     if number is None:
         click.echo("\n".join(map(_summary, queue.latest(JOBS_LISTED))) or "There are no jobs.")
         return
-    if cancel and not queue.finish(number, "cancelled", "Cancelled by the operator."):
+    if cancel and not queue.cancel(number):
         note(f"Job {number} is neither queued nor running.")
     if (job := queue.get(number)) is None:
         raise LikemeError(f"There is no job {number}. `likeme jobs` lists them.")
@@ -96,6 +96,7 @@ def jobs(engine: Engine, number: int | None, cancel: bool) -> None:
 
 
 def _summary(job: "Job") -> str:
-    kind = "nightly" if job.night else "restyle"
     progress = "" if job.loss is None else f"{job.progress:.0%}, loss {job.loss:.3f}"
-    return f"{job.id:4}  {job.guild}  {kind}  {job.state:9}  {job.result or progress}".rstrip()
+    return (
+        f"{job.id:4}  {job.guild}  {job.kind:8}  {job.state:9}  {job.result or progress}".rstrip()
+    )

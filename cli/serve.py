@@ -7,7 +7,7 @@ import click
 from engine.app import Engine
 
 # Each is a command of its own, which `likeme run` starts as a process.
-PARTS = ("bot", "worker")
+PARTS = ("bot", "worker", "admin")
 
 
 @click.command()
@@ -17,11 +17,15 @@ def bot(engine: Engine) -> None:
     from bot.application import SetupError
     from bot.logs import start_logging
     from bot.serve import serve
+    from engine.heartbeat import beating
+    from engine.insight.metering import MeteredRewriter
     from engine.supervisor import NEEDS_SETUP
 
     start_logging()
+    engine.rewriter = metered = MeteredRewriter(engine.settings, engine.profiles)
     try:
-        serve(engine)
+        with beating(engine.store.home, "bot", metered.save):
+            serve(engine)
     except SetupError as error:
         click.ClickException(str(error)).show()
         sys.exit(NEEDS_SETUP)
@@ -30,20 +34,22 @@ def bot(engine: Engine) -> None:
 @click.command()
 @click.pass_obj
 def worker(engine: Engine) -> None:
-    """Run training jobs and the nightly schedule alone."""
+    """Run jobs and the nightly schedule alone."""
     import asyncio
 
     from bot.logs import start_logging
+    from engine.heartbeat import beating
     from engine.jobs.schedule import work
 
     start_logging()
-    asyncio.run(work(engine))
+    with beating(engine.store.home, "worker"):
+        asyncio.run(work(engine))
 
 
 @click.command()
 @click.pass_obj
 def run(engine: Engine) -> None:
-    """Run everything, and restart any part that dies. Ctrl+C stops it."""
+    """Run the bot, worker and admin, and restart any part that dies. Ctrl+C stops it."""
     import asyncio
 
     from bot.logs import start_logging

@@ -1,81 +1,103 @@
 """Make a server's held-out messages stiff, rewrite them, and compare with the real ones."""
 
-import random
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
 
 from engine.app import Engine
 from engine.errors import LikemeError
+from engine.evaluation.held_out import split
 from engine.evaluation.metrics import AuthorGuesser, Mean, meaning_kept, rouge
+from engine.evaluation.systems import DRAFT, HABITS, MIN_TEXTS_TO_EVALUATE, REAL, REWRITE, WRONG
+from engine.llm.endpoint import BACKGROUND_SHARE
 from engine.progress import progress_bars
-from engine.redact import redact
 from engine.rewrite.proposal import NoProposer
 from engine.rewrite.request import Request
 from engine.rewrite.rewriter import Rewriter
-from engine.style.profiles import NEWEST_TEXTS, Profiles, wording_of
-from engine.text.english import looks_english, words
-from engine.training.stiffen import Stiffener, stiff_draft
+from engine.style.profiles import Profiles
+from engine.ticl.access import has_agreed
+from engine.ticl.proposer import WENT_LOCAL
 
-MIN_TEXTS_TO_EVALUATE = 30
-MAX_MEMBERS = 50
 REQUESTS_TOGETHER = 48
+MOST_SHARE_GONE_LOCAL = 0.1
 Table = dict[str, dict[str, Mean]]
 
 
-def rewrite_all(rewriter: Rewriter, requests: Sequence[Request], label: str) -> list[str]:
-    outputs = []
+@dataclass(frozen=True)
+class Comparison:
+    table: Table
+    members: int
+    samples: dict[int, dict[str, str]]  # each system's output, by the id of the real text
+
+
+def rewrite_all(
+    rewriter: Rewriter,
+    requests: Sequence[Request],
+    label: str,
+    advance: Callable[[], object] = lambda: None,
+) -> list[str]:
+    outputs, gone_local = [], 0
     with progress_bars() as bars:
         for start in bars.track(range(0, len(requests), REQUESTS_TOGETHER), description=label):
             for result in rewriter.restyle_many(requests[start : start + REQUESTS_TOGETHER]):
                 if isinstance(result, LikemeError):
                     raise result
                 outputs.append(result.text)
+                local = [n for n in result.notices if n.startswith(WENT_LOCAL.partition("{")[0])]
+                if (gone_local := gone_local + bool(local)) > MOST_SHARE_GONE_LOCAL * len(requests):
+                    raise LikemeError(
+                        "TICL cannot be measured: too many drafts fell back to Flan-T5. Check "
+                        f"the LLM endpoint, and start again. The last one said: {local[0]}"
+                    )
+                advance()
     return outputs
 
 
 def evaluate_rewrites(engine: Engine, guild: str, per_member: int) -> Table:
-    """Each member's newest third is held out: some become drafts, and the rest teach the judge."""
-    stiffener = Stiffener(random.Random(0))
-    held_out: set[int] = set()
-    requests, real, judge_texts = [], [], []
-    judge_authors: list[str] = []
-    for member in engine.store.members.list(guild):
-        stored = engine.store.texts.recent(guild, member.member, NEWEST_TEXTS)
-        distinct = {wording_of(text.text): redact(text.text) for text in stored}
-        if len(distinct) < MIN_TEXTS_TO_EVALUATE or len(set(judge_authors)) == MAX_MEMBERS:
-            continue
-        newest = dict(list(distinct.items())[: len(distinct) // 3])
-        held_out |= {text.id for text in stored if wording_of(text.text) in newest}
-        usable = [
-            text
-            for text in newest.values()
-            if 4 <= len(words(text)) <= 30 and len(text) <= 400 and looks_english(text)
-        ][: min(per_member, len(newest) // 2)]
-        requests += [Request(guild, member.member, stiff_draft(t, stiffener)) for t in usable]
-        real += usable
-        judge_texts += [text for text in newest.values() if text not in usable]
-        judge_authors += [member.member] * (len(newest) - len(usable))
+    return compare_rewrites(engine, guild, per_member, {}).table
 
+
+def compare_rewrites(
+    engine: Engine,
+    guild: str,
+    per_member: int,
+    variants: Mapping[str, Mapping[str, Any]],
+    progress: Callable[[float], object] = lambda _: None,
+) -> Comparison:
+    """`variants` are further systems, each by the fields in which its requests differ."""
+    settings, joined = engine.settings, engine.store.members.list(guild)
+    if with_ticl := any(changes.get("method") == "ticl" for changes in variants.values()):
+        joined = [member for member in joined if has_agreed(settings, member)]
+    data = split(engine.store, guild, joined, per_member)
+    requests, real = data.requests, list(data.real.values())
     authors, drafts = [r.member for r in requests], [r.text for r in requests]
     if len(members := sorted(set(authors))) < 2:
         raise LikemeError(
             f"An evaluation needs two members of {guild!r} with {MIN_TEXTS_TO_EVALUATE} different "
-            "messages in English each. Import more, or wait for more to join."
+            f"messages in English each{', who agreed to the LLM endpoint' * with_ticl}. Import "
+            "more, or wait for more to join."
         )
-    profiles = Profiles(engine.store, engine.profiles.encoder, held_out)
-    rewriter = Rewriter(engine.settings, profiles)
+    profiles = Profiles(engine.store, engine.profiles.encoder, data.held_out)
+    cap = int(BACKGROUND_SHARE * settings.llm_daily_tokens)
+    rewriter = Rewriter(settings.model_copy(update={"llm_daily_tokens": cap}), profiles)
     neighbour = dict(zip(members, members[1:] + members[:1], strict=True))
-    for_another = [replace(request, member=neighbour[request.member]) for request in requests]
-    habits_alone = Rewriter(engine.settings, profiles, NoProposer())
-    systems = {
-        "Unchanged draft": drafts,
-        "Rewrite for the wrong member": rewrite_all(rewriter, for_another, "Wrong member"),
-        "Habits alone": rewrite_all(habits_alone, requests, "Habits alone"),
-        "Rewrite": rewrite_all(rewriter, requests, "Rewriting"),
-        "The real message": real,
+    plans = {
+        WRONG: (rewriter, [replace(r, member=neighbour[r.member]) for r in requests]),
+        HABITS: (Rewriter(settings, profiles, NoProposer()), requests),
+        **{
+            name: (rewriter, [replace(r, **changes) for r in requests])
+            for name, changes in {REWRITE: {}, **variants}.items()
+        },
     }
-    guesser = AuthorGuesser(judge_texts, judge_authors)
-    return {
+    done, total = count(1), len(plans) * len(requests)
+    written = {
+        name: rewrite_all(*plan, name, lambda: progress(next(done) / total))
+        for name, plan in plans.items()
+    }
+    systems = {DRAFT: drafts, **written, REAL: real}
+    guesser = AuthorGuesser(data.judge_texts, data.judge_authors)
+    table = {
         name: {
             "Style match": guesser.matches(outputs, authors),
             "Meaning kept": meaning_kept(drafts, outputs),
@@ -83,3 +105,9 @@ def evaluate_rewrites(engine: Engine, guild: str, per_member: int) -> Table:
         }
         for name, outputs in systems.items()
     }
+    # Not the wrong member's: those hold the habits of someone whom the sample does not go with.
+    samples = {
+        text_id: {name: outputs[place] for name, outputs in systems.items() if name != WRONG}
+        for place, text_id in enumerate(data.real)
+    }
+    return Comparison(table, len(members), samples)

@@ -1,6 +1,7 @@
 """Taking jobs from the queue, and running each in a child process."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -25,6 +26,7 @@ COMMAND = (sys.executable, "-P", "-m", "engine.jobs.process")
 class Child(NamedTuple):
     process: subprocess.Popen[bytes]
     lock: BaseFileLock
+    scratch: Path
 
 
 def _take_lock(store: Store, job: Job) -> BaseFileLock | None:
@@ -39,6 +41,7 @@ def recover(store: Store) -> None:
     """Put back the jobs whose worker has died."""
     for job in Jobs(store).open():
         if job.state == "running" and (lock := _take_lock(store, job)):
+            shutil.rmtree(store.scratch_folder(job.guild, job.id), ignore_errors=True)
             Jobs(store).put_back(job.id, died=True)
             lock.release()
 
@@ -51,14 +54,15 @@ class Worker:
         self._children: dict[int, Child] = {}
         self._gpu_busy_until = 0.0
 
-    def tick(self) -> None:
+    def tick(self, take: bool = True) -> None:
+        """Without `take` it only looks after the jobs that it has."""
         for number, child in list(self._children.items()):
             job = self._jobs.get(number)
             if job is None or job.state == "cancelled" or child.process.poll() is not None:
                 self._end(number, died=True)
         recover(self._store)
         at_once = self._settings.ray_jobs if self._settings.ray_address else 1
-        for job in self._jobs.open():
+        for job in self._jobs.open() if take else ():
             if job.state == "queued" and len(self._children) < at_once and self._may_start(job):
                 self._start(job, at_once)
 
@@ -91,7 +95,7 @@ class Worker:
             stdout=subprocess.DEVNULL,
             env=defaults | os.environ,
         )
-        self._children[job.id] = Child(process, lock)
+        self._children[job.id] = Child(process, lock, self._store.scratch_folder(job.guild, job.id))
         assert process.stdin is not None
         # The child finds secrets where this process found them.
         secrets = {name for name, value in self._settings if isinstance(value, SecretStr)}
@@ -100,9 +104,10 @@ class Worker:
             process.stdin.write(settings.encode())
 
     def _end(self, number: int, died: bool) -> None:
-        process, lock = self._children.pop(number)
+        process, lock, scratch = self._children.pop(number)
         process.kill()
         process.wait()
+        shutil.rmtree(scratch, ignore_errors=True)
         self._jobs.put_back(number, died)  # unless it had finished
         lock.release()
         # Only once nobody can start it again: two workers could otherwise lock different files.

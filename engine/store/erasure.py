@@ -63,6 +63,9 @@ class Erasure:
             for _, guild in unfinished:
                 if (weights := self._store.models_folder(guild)).exists():
                     shutil.rmtree(weights)
+                scratch = self._store.scratch_folder(guild, "*")
+                for folder in scratch.parent.glob(scratch.name):
+                    shutil.rmtree(folder, ignore_errors=True)
             self._rewrite_database()
         except (OSError, LikemeError) as error:
             raise LikemeError(

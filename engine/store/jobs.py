@@ -1,4 +1,4 @@
-"""The queue of training jobs. Their results and lines hold counts and figures, never text."""
+"""The queue of jobs. Their results and lines hold counts and figures, never text."""
 
 import time
 from typing import Literal, NamedTuple
@@ -42,6 +42,10 @@ class Job(NamedTuple):
     def is_open(self) -> bool:
         return self.state in ("queued", "running")
 
+    @property
+    def kind(self) -> str:
+        return "nightly" if self.night and self.options.task == "restyle" else self.options.task
+
 
 class Jobs:
     def __init__(self, store: Store) -> None:
@@ -68,6 +72,9 @@ class Jobs:
     def latest(self, count: int) -> list[Job]:
         return self._select("id IN (SELECT id FROM jobs ORDER BY id DESC LIMIT ?)", count)
 
+    def of_guild(self, guild: str) -> list[Job]:
+        return self._select("guild = ?", guild)
+
     def of_night(self, night: int) -> list[Job]:
         return self._select("night = ?", night)
 
@@ -81,13 +88,16 @@ class Jobs:
             *(time.time(), at_once),
         )
 
-    def advance(self, number: int, progress: float, loss: float) -> None:
+    def advance(self, number: int, progress: float, loss: float | None) -> None:
         self._update(number, "progress = ?, loss = ?", "state = 'running'", progress, loss)
 
     def finish(self, number: int, state: State, result: str) -> bool:
         """False if it had ended already. A worker stops the process of a job that is cancelled."""
         change = "state = ?, result = ?, ended_at = ?"
         return self._update(number, change, _OPEN, state, result, time.time())
+
+    def cancel(self, number: int) -> bool:
+        return self.finish(number, "cancelled", "Cancelled by the operator.")
 
     def put_back(self, number: int, died: bool) -> None:
         """For a job that is marked as running and has no process."""
@@ -113,6 +123,11 @@ class Jobs:
     def lines(self, number: int) -> list[str]:
         sql = "SELECT line FROM job_lines WHERE job_id = ? ORDER BY id"
         return [line for (line,) in self._store.query(sql, (number,))]
+
+    def curve(self, number: int) -> list[tuple[float, float]]:
+        """Progress and loss."""
+        sql = "SELECT progress, loss FROM job_points WHERE job_id = ? ORDER BY progress"
+        return self._store.query(sql, (number,))
 
     def prune(self, ended_before: float) -> None:
         with self._store.transaction() as db:

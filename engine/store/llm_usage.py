@@ -42,6 +42,15 @@ class LlmUsage:
         )
         return Usage(*map(int, totals))
 
+    def days(self, guild: str, count: int) -> dict[str, Usage]:
+        """One server's, on the latest days that it made a call."""
+        rows = self._store.query(
+            """SELECT day, calls, tokens_in, tokens_out FROM llm_usage WHERE guild = ?
+               ORDER BY day DESC LIMIT ?""",
+            (guild, count),
+        )
+        return {day: Usage(*used) for day, *used in rows}
+
     def reserve(self, guild: str | None, most: Usage, cap: int) -> Reservation | None:
         """Count a call before it is made, so that calls in flight cannot pass the cap together."""
         with self._store.transaction() as db:

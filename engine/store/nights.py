@@ -29,3 +29,20 @@ class Nights:
     def latest_with_jobs(self) -> Night | None:
         sql = "SELECT id, started_at FROM nights WHERE id = (SELECT max(night) FROM jobs)"
         return next((Night(*row) for row in self._store.query(sql)), None)
+
+    def days(self) -> set[date]:
+        rows = self._store.query("SELECT date FROM nights WHERE date IS NOT NULL")
+        return {date.fromisoformat(day) for (day,) in rows}
+
+    def get(self, number: int) -> Night:
+        sql = "SELECT id, started_at FROM nights WHERE id = ?"
+        return Night(*self._store.query(sql, (number,))[0])
+
+    def is_paused(self, guild: str) -> bool:
+        return bool(self._store.query("SELECT 1 FROM paused_nights WHERE guild = ?", (guild,)))
+
+    def set_paused(self, guild: str, paused: bool) -> None:
+        with self._store.transaction() as db:
+            db.execute("DELETE FROM paused_nights WHERE guild = ?", (guild,))
+            if paused:
+                db.execute("INSERT INTO paused_nights SELECT id FROM guilds WHERE id = ?", (guild,))

@@ -1,4 +1,5 @@
 from pathlib import Path
+from tempfile import gettempdir
 from urllib.parse import quote
 
 from engine.errors import LikemeError
@@ -41,3 +42,8 @@ class Store(Database):
         if not guild:
             raise LikemeError("The server's name is empty. Give its id, or a name for a corpus.")
         return self.home / MODELS_NAME / quote(guild, safe="").replace(".", "%2E")
+
+    def scratch_folder(self, guild: str, job: int | str) -> Path:
+        """Where a job may unpack files in the clear. Its end deletes them, as does forgetting."""
+        name = self.cipher.digest("scratch", str(self.home), guild).hex()
+        return Path(gettempdir(), f"likeme-{name}-{job}")

@@ -29,6 +29,15 @@ class TiclBuilds:
     def exists(self, build_id: int) -> bool:
         return bool(self._store.query("SELECT 1 FROM ticl_builds WHERE id = ?", (build_id,)))
 
+    def source_ids(self, guild: str) -> set[int]:
+        """The texts that the server's prompts were made from."""
+        rows = self._store.query(
+            """SELECT text_id FROM ticl_sources JOIN ticl_builds ON ticl_builds.id = build_id
+               JOIN members ON members.id = member_id WHERE guild = ?""",
+            (guild,),
+        )
+        return {text_id for (text_id,) in rows}
+
     def start(self, member: Member, model: str, work: str, text_ids: Iterable[int]) -> Build | None:
         """Replace their build. None if they or one of the texts have gone since they were read."""
         try:

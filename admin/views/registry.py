@@ -1,0 +1,55 @@
+"""A server's tuned models, and which of them serves."""
+
+import streamlit as st
+
+from admin.parts import clock, empty, state_badge
+from admin.text import explained, plain
+from engine.app import Engine
+from engine.store.promotion import can_promote, promote
+from engine.store.registry import Registry, TunedModel
+
+MODELS_IN_VIEW = 4
+
+
+def draw(engine: Engine, guild: str) -> None:
+    models = Registry(engine.store).of(guild)
+    live = [f"Model {model.id}" for model in models if model.state == "live"]
+    serving = f"Serving now: {', '.join(live) or 'the shared model'}"
+    with st.card("Models", icon=":material/deployed_code:", caption=serving):
+        if not models:
+            empty("deployed_code", "No tuned model yet", "A fine-tune makes one for this server.")
+        # Those that can be acted on stay in view, however many rejected ones follow them.
+        older = [m for m in models[MODELS_IN_VIEW:] if m.state != "live" and not can_promote(m)]
+        for model in models:
+            if model not in older:
+                _row(engine, guild, model)
+        if older:
+            with st.expander(f"Older: {len(older)}", type="compact"):
+                for model in older:
+                    _row(engine, guild, model)
+
+
+def _row(engine: Engine, guild: str, model: TunedModel) -> None:
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**Model {model.id}**", width="content")
+            state_badge(model.state)
+            st.caption(clock(engine, model.created_at), width="content")
+            st.space("stretch")
+            rolled = model.state == "live" and st.button(
+                "Roll back", f"roll back {model.id}", icon=":material/undo:", size="small"
+            )
+            promoted = can_promote(model) and st.button(
+                "Promote", f"promote {model.id}", icon=":material/arrow_upward:", size="small"
+            )
+        counts = ", ".join(
+            f"{n.replace('_', ' ')} {count:,}" for n, count in model.card.data.items()
+        )
+        plain("muted", f"{model.card.verdict}\n{counts.capitalize()}".strip())
+        with explained():
+            if rolled:
+                Registry(engine.store).roll_back(guild)
+                st.rerun()
+            if promoted:
+                promote(engine.store, guild, model.id)
+                st.rerun()

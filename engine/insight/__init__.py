@@ -1,0 +1,1 @@
+"""What the admin shows, worked out from the store: use, members, comparisons and readiness."""

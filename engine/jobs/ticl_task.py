@@ -1,0 +1,34 @@
+"""Building a server's TICL prompts as a job."""
+
+from collections import Counter
+
+from engine.app import Engine
+from engine.ingest.summary import counted
+from engine.jobs.pace import Pace
+from engine.store.jobs import Job, Jobs
+from engine.ticl.access import has_agreed
+from engine.ticl.building import Outcome, build_prompts
+from engine.ticl.search import best_of
+
+
+def perform(engine: Engine, job: Job) -> str:
+    agreed = sum(has_agreed(engine.settings, m) for m in engine.store.members.list(job.guild))
+    pace, states = Pace(engine.store, job), Counter[str]()
+
+    def report(outcome: Outcome) -> None:
+        states[outcome.state] += 1
+        pace(states.total() / max(agreed, states.total()))
+        # By number: a job's lines are not encrypted, and outlive a member who is forgotten.
+        line = f"Member {states.total()} of {agreed}: {outcome.state}"
+        if outcome.checkpoints:
+            first, best = outcome.checkpoints[0], best_of(outcome.checkpoints)
+            line += f", likeness {first.score:.3f} to {best.score:.3f}"
+        Jobs(engine.store).log(job.id, f"{line}. {outcome.reason}".strip())
+
+    again = bool(job.options.details.get("again")) and not job.deaths
+    outcomes = build_prompts(
+        engine, job.guild, minutes=job.options.minutes, again=again, report=report
+    )
+    tally = ", ".join(f"{count} {state}" for state, count in states.items())
+    calls = sum(outcome.used.calls for outcome in outcomes)
+    return f"TICL prompts: {tally}, in {counted(calls, 'call')}."
