@@ -11,7 +11,9 @@ from engine.evaluation.systems import DRAFT, JUDGE, REAL, WRONG
 
 ACCENT, GREY, TEAL, AMBER, RED = "#7a6ff0", "#908fa6", "#1fa99a", "#e09a2b", "#e0605a"
 MOST_NAMED_ON_THE_MAP = 25
-LEGEND = alt.Legend(title=None, orient="bottom", labelLimit=300)
+LEGEND = alt.Legend(title=None, orient="bottom", labelLimit=300, offset=8, padding=0)
+NAMES = alt.Axis(labelLimit=260, labelOverlap=False, labelFlush=False)
+FEW_TICKS = alt.Axis(tickCount=6)
 
 
 def _show(chart: alt.Chart | alt.LayerChart, height: int, about: str) -> None:
@@ -46,7 +48,7 @@ def intervals(scores: pd.DataFrame, floor: float | None) -> None:
     base = alt.Chart(
         scores.assign(reference=scores["system"].isin([DRAFT, WRONG, REAL, JUDGE]))
     ).encode(
-        y=alt.Y("system:N", sort=list(scores["system"]), title=None, axis=alt.Axis(labelLimit=260)),
+        y=alt.Y("system:N", sort=list(scores["system"]), title=None, axis=NAMES),
         color=alt.when(alt.datum.reference).then(alt.value(GREY)).otherwise(alt.value(ACCENT)),
         tooltip=[
             "system",
@@ -58,7 +60,7 @@ def intervals(scores: pd.DataFrame, floor: float | None) -> None:
     )
     layers = [
         base.mark_rule(strokeWidth=3, opacity=0.5).encode(
-            x=alt.X("low:Q", scale=scale, title=None), x2="high:Q"
+            x=alt.X("low:Q", scale=scale, title=None, axis=FEW_TICKS), x2="high:Q"
         ),
         base.mark_circle(size=110, opacity=1).encode(x="value:Q"),
     ]
@@ -89,8 +91,8 @@ def phrases(found: Sequence[Phrase], first: str, second: str) -> None:
         alt.Chart(frame)
         .mark_bar(cornerRadiusEnd=3)
         .encode(
-            x=alt.X("z:Q", title="Log-odds, as a z-score"),
-            y=alt.Y("phrase:N", sort="-x", title=None, axis=alt.Axis(labelOverlap=False)),
+            x=alt.X("z:Q", title="Log-odds, as a z-score", axis=FEW_TICKS),
+            y=alt.Y("phrase:N", sort="-x", title=None, axis=NAMES),
             color=colour if frame["side"].nunique() > 1 else colour.legend(None),
             tooltip=[
                 "phrase",
@@ -104,7 +106,9 @@ def phrases(found: Sequence[Phrase], first: str, second: str) -> None:
 
 
 def style_map(points: pd.DataFrame, chosen: str) -> None:
-    points = points.assign(chosen=points["Member"] == chosen).sort_values("chosen")
+    points = points.assign(chosen=points["Member"] == chosen, place=points["x"].rank()).sort_values(
+        "chosen"
+    )
     few, is_chosen = len(points) <= MOST_NAMED_ON_THE_MAP, alt.when(alt.datum.chosen)
     scale = alt.Scale(padding=45, zero=False)
     base = alt.Chart(points).encode(
@@ -117,7 +121,9 @@ def style_map(points: pd.DataFrame, chosen: str) -> None:
         opacity=is_chosen.then(alt.value(1)).otherwise(alt.value(0.6)),
         tooltip=["Member"],
     )
-    names = base.mark_text(dy=-18, fontSize=12, limit=120).encode(text="Member:N")
+    # Neighbours from left to right take turns above and below, so that their names do not collide.
+    height = alt.expr("datum.place % 2 ? 19 : -18")
+    names = base.mark_text(dy=height, fontSize=12, limit=120).encode(text="Member:N")
     _show(dots + (names if few else names.transform_filter(alt.datum.chosen)), 260, "Map of styles")
 
 

@@ -23,7 +23,7 @@ FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def empty(icon: str, title: str, advice: str) -> None:
-    with st.container(gap="xxsmall"):
+    with st.container(gap="xxsmall", height="stretch", vertical_alignment="center"):
         st.space("small")
         st.markdown(f"## :gray[:material/{icon}:]", text_alignment="center", anchors=False)
         st.markdown(f"**{title}**", text_alignment="center")

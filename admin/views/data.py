@@ -83,7 +83,7 @@ def _channels(engine: Engine, guild: str) -> None:
 def _endpoint(engine: Engine, guild: str) -> None:
     settings, ledger = engine.settings, LlmUsage(engine.store)
     if not (settings.llm_url and settings.llm_model):
-        advice = "Only TICL needs one. Set `LIKEME_LLM_URL` and `LIKEME_LLM_MODEL`, and restart."
+        advice = "Only TICL needs one. Set `LIKEME_LLM_URL` and `LIKEME_LLM_MODEL` in `.env`."
         empty("cloud_off", "No LLM is set", advice)
         return
     members, today = engine.store.members.list(guild), ledger.today()

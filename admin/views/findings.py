@@ -98,7 +98,7 @@ def words(found: list[Sample], system: str) -> None:
     )
     with card:
         written, real = ([sample.outputs[name] for sample in found] for name in (system, REAL))
-        phrases = fightin_words(written, real)
+        phrases = [one for one in fightin_words(written, real) if one.first + one.second > 1]
         ends = [*phrases[:PHRASES_EACH_WAY], *phrases[PHRASES_EACH_WAY:][-PHRASES_EACH_WAY:]]
         if not (shown := [phrase for phrase in ends if phrase.z]):
             empty("format_quote", "No phrase differs", "Or this evaluation's samples are gone.")
@@ -123,7 +123,7 @@ def samples(found: list[Sample]) -> None:
     with card.header_extras:
         csv_button(frame, "samples")
     order = [*first, *(name for name in frame.columns if name not in first)]
-    wide = {name: st.column_config.TextColumn(width=310) for name in order[1:]}
+    wide = {name: st.column_config.TextColumn(width=280) for name in order[1:]}
     card.dataframe(
         frame, hide_index=True, column_order=order, column_config=wide, row_height=54, height=420
     )

@@ -63,7 +63,8 @@ def _roster(engine: Engine, members: list[tuple[Member, Holding]]) -> None:
         csv_button(frame, "members")
     most = max(int(frame["Texts"].max()), 1)
     texts = st.column_config.ProgressColumn(format="%d", max_value=most, color=charts.ACCENT)
-    card.dataframe(frame, hide_index=True, column_config={"Texts": texts}, height=fitting(frame))
+    shown = frame if frame["Newest"].any() else frame.drop(columns="Newest")
+    card.dataframe(shown, hide_index=True, column_config={"Texts": texts}, height=fitting(frame))
 
 
 def _rights(engine: Engine, member: Member) -> None:

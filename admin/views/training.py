@@ -55,7 +55,13 @@ def _start(engine: Engine, guild: str) -> None:
     st.caption(TASKS[task])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         minutes = st.number_input(
-            "Minutes, at most", 0.0, None, engine.settings.train_minutes, 1.0, "%g", width=150
+            "Minutes, at most",
+            0.0,
+            None,
+            float(engine.settings.train_minutes),
+            1.0,
+            "%g",
+            width=150,
         )
         if st.button("Start", type="primary", disabled=not minutes):
             Jobs(engine.store).add(guild, Options(task=task, minutes=minutes))

@@ -49,7 +49,7 @@ def plant_everywhere(store, guild):
     member = store.members.join(guild, MEMBER, [], Giver.MEMBER)
     keys, planted = {"guilds": guild, "members": member.row_id}, []
     store.query("PRAGMA ignore_check_constraints = ON")
-    for table in members_tables(store):
+    for table in ["evaluations", *members_tables(store)]:
         parents, row = cascades(store, table), {}
         for name, kind, is_key in store.query(
             f"SELECT name, type, pk FROM pragma_table_info('{table}')"
@@ -58,6 +58,8 @@ def plant_everywhere(store, guild):
                 row[name] = keys[parents[name]]
             elif name == "given_by":  # read back as an enum
                 row[name] = Giver.MEMBER
+            elif table == "evaluations" and kind == "TEXT":  # its scores stay, unlike its samples
+                row[name] = ""
             elif kind in ("TEXT", "BLOB"):
                 planted.append(os.urandom(12).hex().encode())
                 row[name] = planted[-1].decode() if kind == "TEXT" else planted[-1]
