@@ -20,6 +20,7 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 TORCH = "torch==2.13.0"
 CHECKS = ("ruff check .", "ruff format --check .", "lint-imports", "mypy")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 def has_nvidia_card() -> bool:
@@ -61,6 +62,24 @@ def set_up(for_tests: bool) -> None:
     stamp.write_text(f"{digest} {'dev' if for_tests else 'run'}")
 
 
+def find_browser() -> str | None:
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+def get_browser() -> None:
+    """For the admin's test: the system's Chromium if it has or may have one, else Playwright's."""
+    if find_browser():
+        return
+    commands = [[str(PYTHON), "-m", "playwright", "install", "--only-shell", "chromium"]]
+    if Path("/etc/debian_version").exists() and os.geteuid() == 0 and not shutil.which("snap"):
+        packages = ["--yes", "--no-install-recommends", "chromium"]
+        commands = [["apt-get", "update"], ["apt-get", "install", *packages]]
+    quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    # Only the last counts: an update fails if any one of its sources is down.
+    if [subprocess.call(command, stdout=sys.stderr, env=quiet) for command in commands][-1]:
+        print("The admin's browser test will fail. Put Chromium on PATH.", file=sys.stderr)
+
+
 def main(task: str, *arguments: str) -> int:
     try:
         set_up(for_tests=task == "test")
@@ -70,6 +89,7 @@ def main(task: str, *arguments: str) -> int:
         command = [str(PYTHON), "-P", "-m", "cli", *arguments]
         # Windows has no exec: there the call would return to the prompt at once.
         return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
+    get_browser()
     for program, *options in [*map(str.split, CHECKS), ["pytest", *arguments]]:
         if status := subprocess.call([PROGRAMS / program, *options], cwd=ROOT):
             return status

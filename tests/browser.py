@@ -1,7 +1,6 @@
 """The real admin in a real Chromium, both of which reach nothing but loopback."""
 
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -11,8 +10,9 @@ from dataclasses import dataclass, field
 
 from playwright.sync_api import Page, sync_playwright
 
+from scripts.bootstrap import find_browser
+
 PATIENCE_SECONDS = 600
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -75,9 +75,8 @@ class Visit:
 
 @contextmanager
 def visiting(origin, **options):
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=FLAGS)
         page = browser.new_page(**{"viewport": {"width": 1360, "height": 900}} | options)
         page.set_default_timeout(1000 * PATIENCE_SECONDS)
         visit = Visit(page, origin)

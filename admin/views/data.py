@@ -87,12 +87,13 @@ def _endpoint(engine: Engine, guild: str) -> None:
         empty("cloud_off", "No LLM is set", advice)
         return
     members, today = engine.store.members.list(guild), ledger.today()
+    agreed = sum(has_agreed(settings, member) for member in members)
     left, right = st.columns(2, gap="medium")
     with left:
         st.text(f"{settings.llm_model} at {settings.llm_host}")
         st.caption(
-            f"{'A key is set' if settings.llm_key else 'No key is set'}. Members who agreed to this "
-            f"host: {sum(has_agreed(settings, one) for one in members):,} of {len(members):,}."
+            f"{'A key is set' if settings.llm_key else 'No key is set'}. "
+            f"Members who agreed to this host: {agreed:,} of {len(members):,}."
         )
         st.progress(
             min(today.tokens / settings.llm_daily_tokens, 1.0),
