@@ -11,13 +11,15 @@ from engine.training.meaning import judged_pairs, train_meaning
 
 # One in so many is kept for choosing the check's threshold.
 HELD_BACK = 6
+EPOCHS = 2
 
 
 @click.command()
 @click.option("--output", default=MEANING.adapter, type=click.Path(path_type=Path))
 def main(output: Path) -> None:
     free = [row for place, row in enumerate(read_free_rewordings()) if place % HELD_BACK]
-    pairs = judged_pairs([*read_rewordings(), *free, *free], random.Random(0))
+    rows, rng = [*read_rewordings(), *free, *free], random.Random(0)
+    pairs = [pair for _ in range(EPOCHS) for pair in judged_pairs(rows, rng)]
     train_meaning(MEANING.base, pairs, output)
 
 

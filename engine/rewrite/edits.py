@@ -5,7 +5,6 @@ So small a model slips in ways that read well: "anniversary" becomes "birthday",
 """
 
 import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,10 +12,13 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from engine.rewrite.proposal import Wording
 from engine.text.english import rank
 
-TOKEN = re.compile(r"[\w$]+(?:[':-]\w+)*%?")
+TOKEN = regex.compile(r"[\w$]+(?:[':-]\w+)*%?")
+COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
 FUNCTION_WORDS = frozenset(
     """a an the this that these those i me my you your we us our it its they them their he she
     i'm i'll i've i'd you're you'll you've we're we'll we've it's that's there's there let's
@@ -53,7 +55,7 @@ def edits_between(before: list[str], after: list[str]) -> Iterator[Edit]:
 
 
 def stem(word: str) -> str:
-    return re.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
+    return regex.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
 
 
 def is_small_swap(edit: Edit, before: list[str], after: list[str]) -> bool:
@@ -64,6 +66,12 @@ def is_small_swap(edit: Edit, before: list[str], after: list[str]) -> bool:
     )
     small = all(0 < len(side) <= LARGEST_UNDONE for side in (edit.removed, edit.added))
     return small and moved <= FUNCTION_WORDS
+
+
+def without_new_commas(source: str, text: str) -> str:
+    """Two words that the source has side by side stay so: "that's, fine" is a slip."""
+    spaced = f" {source.lower()}"
+    return COMMA.sub(lambda at: "" if f" {at[1]} {at[2]}".lower() in spaced else ",", text)
 
 
 @dataclass(frozen=True)
@@ -98,7 +106,10 @@ class KnownEdits:
         text, confidence = wording
         before, after = tokens(source), tokens(text)
         places = [[match.span() for match in TOKEN.finditer(each)] for each in (source, text)]
-        for edit in reversed(list(edits_between(before, after))):
+        edits = list(edits_between(before, after))
+        if edits and not any(edit.removed for edit in edits):
+            return None  # more words, and nothing put more simply
+        for edit in reversed(edits):
             if self._is_familiar(edit):
                 continue
             if self._is_plausible(edit, before, after):
@@ -112,7 +123,7 @@ class KnownEdits:
                 confidence -= UNFAMILIAR_COST / 2
             else:
                 return None
-        return Wording(text, confidence)
+        return Wording(without_new_commas(source, text), confidence)
 
     def _is_familiar(self, edit: Edit) -> bool:
         """Common words meet in many edits by chance, so once is evidence only for rarer ones."""
@@ -126,6 +137,8 @@ class KnownEdits:
         gained = [word for word in edit.added if stem(word) not in had]
         if not {*edit.removed, *edit.added} - FUNCTION_WORDS:
             return False  # "was" lost from "I was charged" turns it around
+        if not edit.added and edit.source[0] and len(edit.removed) > LARGEST_UNDONE + 1:
+            return False  # padding opens a sentence; further on, so many words are a clause
         allowed = {
             new for word in set(before) - set(after) for new in self.changeable.get(word, ())
         }

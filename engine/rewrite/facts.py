@@ -93,6 +93,8 @@ def changed_fact(draft: str, candidate: str) -> str | None:
     """What the candidate got wrong, if anything. Both hold marks of the same protection."""
     if MARK.findall(EMOJI_MARK.sub("", draft)) != MARK.findall(EMOJI_MARK.sub("", candidate)):
         return "a link, mention or quotation"
+    if set(EMOJI_MARK.findall(draft)) - set(candidate):
+        return "an emoji"
     before, after = (canonical(THOUSANDS.sub("", text)) for text in (draft, candidate))
     if numbers(before) != numbers(after):
         return "a number"

@@ -17,18 +17,22 @@ from engine.rewrite.proposal import Job, Passage, Proposal, Wording
 from engine.rewrite.request import Strength
 from engine.settings import Settings
 from engine.style.formality import formal_phrases
+from engine.style.habits.tally import MIN_USES
+from engine.style.plain_phrases import put_plainly
 from engine.style.profiles import Profile
 from engine.style.retrievers import Retriever
 from engine.text.canonical import standardise
-from engine.text.english import looks_english
+from engine.text.english import looks_english, words
 from engine.text.sentences import Sentence, split_ending, split_sentences
 
 BEAMS = 4
 BATCH = 12
 # Beams this much less likely than the best are mostly broken English.
 BEAM_MARGIN = 3.0
-# The adapter has seen nothing longer, so such a sentence gets habits alone.
+# The adapter has seen nothing longer, so such a sentence gets only the table and habits.
 MAX_SENTENCE_TOKENS = 64
+# What the draft with its stock phrases put plainly is worth, as a beam's log-probability.
+TABLE_CONFIDENCE = -4.0
 
 
 def tone_for(profile: Profile, strength: Strength) -> Tone:
@@ -45,7 +49,10 @@ def least_confidence(sentence: str) -> float:
 
 def reworded(sentence: Sentence, written: str) -> str:
     """The model's words in the sentence's own frame: list marker, closing marks, emoji, spacing."""
-    body, ending, _ = split_ending(written)
+    body, ending, emoji = split_ending(written)
+    if emoji:  # the model moved it there from inside the sentence
+        body = written.rstrip(".!?")
+        ending = written.removeprefix(body)
     if "?" not in ending or sentence.is_question:
         # A question that became a statement keeps the model's full stop, for the check to see.
         ending = sentence.ending if ("?" in ending) == sentence.is_question else ending
@@ -55,9 +62,22 @@ def reworded(sentence: Sentence, written: str) -> str:
     return str(replace(sentence, body=body.rstrip(",:;") + trailing, ending=ending))
 
 
+def plainer(wordings: list[Wording], sentence: str, profile: Profile) -> list[Wording]:
+    """The table finishes what the model left formal, and stands in where the model is unsure."""
+
+    def is_theirs(phrase: str) -> bool:
+        used, run = profile.habits.tally["word"], words(phrase)
+        return min(used[word] for word in run) >= MIN_USES and profile.has_written(run)
+
+    found = [Wording(put_plainly(text, is_theirs), confidence) for text, confidence in wordings]
+    plain = put_plainly(sentence, is_theirs)
+    return found if plain == sentence else [*found, Wording(plain, TABLE_CONFIDENCE)]
+
+
 class FlanProposer:
-    def __init__(self, settings: Settings) -> None:
-        model = wording_model(settings)
+    def __init__(self, settings: Settings, with_table: bool = True) -> None:
+        """Without the table of plain phrases, it shows what the model does by itself."""
+        self._with_table, model = with_table, wording_model(settings)
         self._retriever, self._device = Retriever(settings), serving_device(settings)
         self._load(prepare(model, settings.cache), tuned=model.adapter is not None)
 
@@ -90,22 +110,32 @@ class FlanProposer:
 
         return [
             Proposal(
-                [self._passage(*step[:2], written.get(step[2], [])) for step in plan], examples
+                [self._passage(job, *step[:2], written.get(step[2], [])) for step in plan], examples
             )
-            for examples, plan in plans
+            for job, (examples, plan) in zip(jobs, plans, strict=True)
         ]
 
-    def _passage(self, sentence: Sentence, masked: Masked | None, beams: list[Wording]) -> Passage:
-        if not (masked and beams):
+    def _passage(
+        self, job: Job, sentence: Sentence, masked: Masked | None, beams: list[Wording]
+    ) -> Passage:
+        if not masked:
             return Passage(str(sentence))
-        wordings, floor = [], max(beams[0].confidence - BEAM_MARGIN, least_confidence(masked.text))
-        for beam in beams:
-            vetted = self._edits.vet(masked.text, beam) if beam.confidence >= floor else None
-            if vetted and (text := masked.unmask(vetted.text)):
-                wordings.append(Wording(reworded(sentence, text), vetted.confidence))
+        best = max((beam.confidence for beam in beams), default=0)
+        floor = max(best - BEAM_MARGIN, least_confidence(masked.text))
+        likely = (self._edits.vet(masked.text, beam) for beam in beams if beam.confidence >= floor)
+        vetted = [wording for wording in likely if wording]
+        if self._with_table and not job.profile.habits.is_formal:
+            vetted = plainer(vetted, masked.text, job.profile)
+        wordings = [
+            Wording(reworded(sentence, text), wording.confidence)
+            for wording in vetted
+            if (text := masked.unmask(wording.text))
+        ]
         return Passage(str(sentence), wordings)
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
+        if len(self._tokenizer.encode(sentence)) > MAX_SENTENCE_TOKENS:
+            return ""
         if self._tuned:
             return build_prompt(sentence, tone_for(job.profile, job.request.strength), examples)
         return lamp_prompt(sentence, [shorten_example(example) for example in examples])
@@ -114,7 +144,12 @@ class FlanProposer:
         if not looks_english(sentence.body):
             return None
         masked = mask(standardise(replace(sentence, body=sentence.body.rstrip(",:;"))))
-        return masked if len(self._tokenizer.encode(masked.text)) <= MAX_SENTENCE_TOKENS else None
+        if not masked.text.startswith("X1"):
+            return masked
+        # It may be moved, so it must not keep a capital that it got for standing first.
+        first, *others = masked.originals
+        own_case = sentence.body[0] if sentence.body[0].upper() == first[0] else first[0]
+        return replace(masked, originals=(own_case + first[1:], *others))
 
     def generate(self, prompts: Sequence[str]) -> dict[str, list[Wording]]:
         distinct = list(dict.fromkeys(prompts))

@@ -7,17 +7,19 @@ from engine.rewrite.proposal import Job, Wording
 from engine.style.encoder import Encoder
 from engine.style.formality import formal_phrases
 from engine.style.habits.tally import Dice, avoided
+from engine.text.english import lacks_subject
 from engine.text.mood import mood_of
 from engine.text.sentences import Sentence, split_sentences
 
 BOLDNESS = {"light": 0.3, "normal": 1.0, "strong": 2.0}
 SPELLING_DRAWS = {"light": 1, "normal": 12, "strong": 16}
 # Fewer: the best of many would end every message with their favourite smiley.
-FLOURISH_DRAWS = {"light": 2, "normal": 6, "strong": 12}
+FLOURISH_DRAWS = {"light": 2, "normal": 10, "strong": 16}
 
 # In the units of the model's log-probability, which is what speaks for naturalness.
 STYLE_WEIGHT = 6.0
 FORMAL_PHRASE_COST = 1.5
+LOST_SUBJECT_COST = 3.0
 AVOIDED_WORD_COST = 100.0
 
 
@@ -33,11 +35,14 @@ class Ranker:
         likeness = self._likeness(
             [self._typed(split_sentences(wording.text), "", "") for wording in wordings]
         )
-        formal_cost = 0 if self._job.profile.habits.is_formal else FORMAL_PHRASE_COST
+        habits = self._job.profile.habits
+        formal_cost = 0 if habits.is_formal else FORMAL_PHRASE_COST
+        clipping_cost = 0 if habits.drops_subjects else LOST_SUBJECT_COST
         merit = {
             wording: wording.confidence
             + STYLE_WEIGHT * like
             - formal_cost * len(formal_phrases(wording.text))
+            - clipping_cost * lacks_subject(wording.text)
             - AVOIDED_WORD_COST * len(avoided(wording.text, self._job.request.avoid))
             for wording, like in zip(wordings, likeness, strict=True)
         }

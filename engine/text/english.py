@@ -9,6 +9,11 @@ PAIR_LIST = WORD_LIST.with_name("common-pairs.txt")
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 SUFFIX = re.compile(r"(?:'s|ing|ed|es|ly|er|s|d)$")
 UNKNOWN_RANK = 1_000_000
+NO_SUBJECT = re.compile(
+    r"(?i)\W*(?:(?:sorry|oh no|yeah|yes|ok),? )?(?:just |really |still )?"
+    r"(?:(?:don'?t|didn'?t) (?:think|know|have|want|see|really|like)|can'?t|couldn'?t|haven'?t"
+    r"|won'?t|gonna|gotta|going to|been|got|forgot|left|wish|think|need|was|am|will|might|had)\b"
+)
 
 
 @cache
@@ -36,6 +41,11 @@ def is_common(word: str) -> bool:
 
 def words(text: str) -> list[str]:
     return WORD.findall(text.lower())
+
+
+def lacks_subject(sentence: str) -> bool:
+    """As in "don't think so" and "forgot my keys"."""
+    return bool(NO_SUBJECT.match(sentence)) and not sentence.rstrip().endswith("?")
 
 
 @lru_cache(maxsize=256)

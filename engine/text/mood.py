@@ -6,7 +6,7 @@ import regex
 
 from engine.text.canonical import LAUGH
 
-Mood = Literal["solemn", "unhappy", "neutral", "cheerful"]
+Mood = Literal["solemn", "unhappy", "sober", "polite", "neutral", "warm", "cheerful"]
 Face = Literal["smile", "laugh", "frown"]
 
 SOLEMN = regex.compile(
@@ -23,16 +23,35 @@ UNHAPPY = regex.compile(
     r"|annoy\w+|angry|upset|hate\w*|terribl\w|awful|horribl\w|worst|worse|bad\w*|unacceptable|rude"
     r"|unfair|complain\w*|broke\w*|crash\w*|fail\w*|errors?|bugs?|wrong|stuck|lost|sick|ill|unwell"
     r"|tired|exhaust\w+|hurts?|pain\w*|headache|worr(?:y|ied)|concern\w*|stress\w*|cancel\w*|late"
-    r"|delay\w*|miss(?:ed|ing)|problems?|issues?|trouble|unable|cannot|stop|refrain|disagree|again"
-    r"|still|nobody|never|not|\w+n['’]t|mistake|forgot|ridiculous|dissatisf\w+|overdue|struggl\w+)\b"
+    r"|delay\w*|miss(?:ed|ing)|trouble|unable|cannot|can['’]t|couldn['’]t|mistake|forgot|ridiculous"
+    r"|oh no|dissatisf\w+|struggl\w+|difficult(?:y|ies)|(?:not|n['’]t) (?:work|function)\w*)\b"
+)
+# Rules, deadlines and denials: neither a smile nor a frown belongs on them.
+SOBER = regex.compile(
+    r"(?i)\b(?:problems?|issues?|stop|refrain|avoid|disagree|still|nobody|never|not|\w+n['’]t"
+    r"|overdue|due|deadline|must|rules?|guidelines|requir\w+|imperative|urgent\w*|postpon\w+"
+    r"|unavailable|outage|maintenance|ensure|make sure|advised|resign\w*|step(?:ping)? down"
+    r"|invoice|owes?|attention)\b"
+)
+# A laugh would make these sound sarcastic.
+WARM = regex.compile(
+    r"(?i)\b(?:congrat\w+|welcome|luck|well done|good (?:job|work)|proud|grat(?:eful|itude)"
+    r"|appreciat\w+|sincere\w*|deserv\w+|beautiful|impress\w+)\b"
 )
 CHEERFUL = regex.compile(
-    r"(?i)\b(?:thank\w*|congrat\w+|great|awesome|amazing|love\w*|glad|happy|excit\w+|wonderful|fun"
-    r"|fantastic|excellent|nice|welcome|good (?:luck|morning|night|job|work|news)|well done"
-    r"|look(?:ing)? forward|can't wait|appreciat\w+|delight\w+|proud|finally|perfect|hilarious"
-    r"|funny|beautiful|impress\w+|pleas(?:ed|ure)|grateful|thrilled|see you|won"
-    r"|enjoy\w*)\b"
+    r"(?i)\b(?:thank\w*|great|awesome|amazing|love\w*|glad|happy|excit\w+|wonderful|fun|fantastic"
+    r"|excellent|nice|good (?:morning|night|news)|look(?:ing)? forward|delight\w+|finally|perfect"
+    r"|hilarious|funny|pleas(?:ed|ure)|thrilled|see you|won|enjoy\w*)\b"
 )
+POLITE = regex.compile(r"(?i)\b(?:please|kindly|(?:can|could|would) (?:you|someone|anyone))\b")
+GRAVEST_FIRST: list[tuple[Mood, regex.Pattern[str]]] = [
+    ("solemn", SOLEMN),
+    ("unhappy", UNHAPPY),
+    ("sober", SOBER),
+    ("warm", WARM),
+    ("cheerful", CHEERFUL),
+    ("polite", POLITE),
+]
 FACES: dict[Face, regex.Pattern[str]] = {
     "laugh": regex.compile(
         rf"(?i:{LAUGH}|xd+|[:;=]-?p)"
@@ -53,11 +72,8 @@ FACES: dict[Face, regex.Pattern[str]] = {
 
 def mood_of(text: str) -> Mood:
     """When in doubt the graver mood wins: a missing smile costs less than a misplaced one."""
-    if SOLEMN.search(text):
-        return "solemn"
-    if UNHAPPY.search(text.replace("can't wait", "")):
-        return "unhappy"
-    return "cheerful" if CHEERFUL.search(text) else "neutral"
+    text = text.replace("can't wait", "look forward")
+    return next((mood for mood, pattern in GRAVEST_FIRST if pattern.search(text)), "neutral")
 
 
 def face_of(token: str) -> Face | None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+from engine.rewrite.facts import names
 from engine.rewrite.meaning import SAME, as_read
 from engine.text.english import rank
 from engine.training.corpus import Rewording
@@ -20,6 +21,7 @@ RECIPE = Recipe(
 )
 SECOND_CLAUSE = re.compile(r",? (?:but|and|so|because|if|unless|before|after|until|when) .{8,}\w")
 PEOPLE = {"I": "you", "you": "I", "me": "you", "my": "your", "your": "my", "we": "they"}
+PERSON = re.compile(r"[a-z]{3,}")
 CONTENT_RANK = 250
 DENIAL = re.compile(r"\b(?:\w+n't|not |never |no (?=\w))")
 AUXILIARY = re.compile(
@@ -60,6 +62,15 @@ def slips(row: Rewording, other: Rewording, rng: random.Random) -> Iterator[str]
         yield " ".join(PEOPLE[word] if word == person else word for word in tokens)
 
 
+def with_people_swapped(text: str, draft: str) -> str | None:
+    """Two people trade places, unless they stand together and so nothing would change."""
+    people = [word for word in PERSON.findall(text) if word in names(draft)]
+    if len(set(people)) != 2 or len(people) != 2 or re.search(" (?:and |or )?".join(people), text):
+        return None
+    trade = dict(zip(people, reversed(people), strict=True))
+    return PERSON.sub(lambda word: trade.get(word[0], word[0]), text)
+
+
 def negated(text: str, rng: random.Random) -> str | None:
     """With one negation taken out or, if it has none, one put in."""
     text = as_read(text)
@@ -84,6 +95,8 @@ def judged_pairs(rewordings: Sequence[Rewording], rng: random.Random) -> list[Ju
             rivals.append(Judged(row.plain, row.brief, True))
         if rng.random() < (0.6 if DENIAL.search(right) else 0.2) and (flip := negated(right, rng)):
             rivals.append(Judged(row.stiff, flip, False))
+        if names(row.stiff) and (swapped := with_people_swapped(right.lower(), row.stiff)):
+            rivals.append(Judged(row.stiff, swapped, False))
         if rng.random() < 0.05:  # drafts of two sentences, and the loss of one
             rivals = [
                 Judged(f"{draft} {other.stiff}", f"{candidate} {other.brief}", same)

@@ -9,7 +9,7 @@ from engine.style.formality import formal_phrases
 from engine.style.habits import flourishes, punctuation, spelling
 from engine.style.habits.description import describe
 from engine.style.habits.tally import Dice, Observation, Tally
-from engine.text.english import looks_english, words
+from engine.text.english import lacks_subject, looks_english, words
 from engine.text.mood import FACES
 from engine.text.protect import EMOJI_MARKS, protect, straighten
 from engine.text.sentences import Sentence, split_sentences
@@ -27,6 +27,10 @@ def observe(texts: Iterable[str]) -> Iterator[Observation]:
             yield from punctuation.observe(protected.text)
             yield from flourishes.observe(protected, sentences)
             yield from (("sentence length", len(words(sentence.body))) for sentence in sentences)
+            if (lost := lacks_subject(protected.text)) or punctuation.PRONOUN_I.match(
+                protected.text
+            ):
+                yield "subject", "dropped" if lost else "kept"
             yield "formal phrasing", bool(formal_phrases(protected.text))
 
 
@@ -37,6 +41,7 @@ class Habits:
         self._punctuation = punctuation.Punctuation(tally)
         self._flourishes = flourishes.Flourishes(tally)
         self.sentence_length = median([*tally["sentence length"].elements()] or [0])
+        self.drops_subjects = tally.share("subject", "dropped") >= 0.25
         # Few contractions alone is also how people type in a hurry, so it takes long sentences too.
         self.is_formal = (
             tally.share("first letter", "lower") < 0.15

@@ -13,13 +13,13 @@ from engine.text.mood import Face, Mood, face_of, mood_of
 from engine.text.protect import Protected
 from engine.text.sentences import ASKS, Sentence
 
-# How well each suits a mood, as a factor on the member's own rate.
+# How well each suits a mood, as a factor on the member's own rate. It is 0 where none is given.
 FIT: dict[Face | str, dict[Mood, float]] = {
-    "smile": {"cheerful": 2.5, "neutral": 1, "unhappy": 0, "solemn": 0},
-    "laugh": {"cheerful": 1.5, "neutral": 1, "unhappy": 0, "solemn": 0},
-    "frown": {"cheerful": 0, "neutral": 0, "unhappy": 2, "solemn": 0},
-    "!": {"cheerful": 3, "neutral": 0.8, "unhappy": 0, "solemn": 0},
-    "filler": {"cheerful": 0.8, "neutral": 0.8, "unhappy": 0.8, "solemn": 0},
+    "smile": defaultdict(float, cheerful=2.5, warm=2.5, polite=1, neutral=1),
+    "laugh": defaultdict(float, cheerful=1.5, neutral=1),
+    "frown": defaultdict(float, unhappy=2),
+    "!": defaultdict(float, cheerful=3, warm=3, polite=0.4, neutral=0.8),
+    "filler": defaultdict(float, cheerful=0.8, polite=0.8, neutral=0.8, sober=0.8, unhappy=0.8),
 }
 
 # Words that add no claim. "Yes" and "no" would, so they are never brought in.
@@ -164,6 +164,8 @@ class Flourishes:
             marks = (closing.before + closing.ending).strip()
             if asks and "?" not in marks and (needs_question_mark or marks):
                 return 0
+            if asks and "!" in marks and "!" not in last.ending and dice.mood != "cheerful":
+                return 0  # "?!" on a plain question reads as disbelief
             return 1 if "!" not in marks else 6 if "!" in last.ending else FIT["!"][dice.mood]
 
         odds: dict[Closing, float] = defaultdict(float)

@@ -19,6 +19,7 @@ KNOWN = KnownEdits.learn(
             "Happy anniversary, I'll buy it.",
         ),
         ("I'll purchase it.", "I'll sell it.", "I'll purchase it."),
+        ("Yes, that's fine.", "Yes, that's, fine.", "Yes, that's fine."),
         ("Is there a vegan option?", "Is there a vegan?", None),
         ("I was charged twice.", "I charged twice.", None),
         ("The heating in our office is off.", "Our office's heating's off.", None),

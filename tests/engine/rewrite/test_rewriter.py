@@ -55,6 +55,7 @@ def test_a_casual_member_loses_the_formal_wording_and_a_formal_one_keeps_it(demo
         "||You are the killer.||",
         "{}<>~^\\",
         "Łódź",
+        "ps5",
         "привет",
         "你好",
         "$1,250.50",

@@ -54,6 +54,9 @@ def test_which_language(text, english):
         ("Thank you for coming to the funeral.", "solemn"),
         ("Great, it crashed.", "unhappy"),
         ("I can't wait for Friday.", "cheerful"),
+        ("Thanks, but the deadline is at noon.", "sober"),
+        ("Congratulations, that is great.", "warm"),
+        ("Could you send the file?", "polite"),
         ("The bus leaves at noon.", "neutral"),
     ],
 )

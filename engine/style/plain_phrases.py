@@ -1,0 +1,67 @@
+"""Putting stock formal phrases plainly, only where the sentence stays grammatical."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import regex
+
+from engine.text.spellings import contract
+from engine.text.variants import Group, Variants
+
+TABLE = Path(__file__).with_name("data") / "plain-phrases.txt"
+SUBJECT = r"I|you|we|they"
+ADVERB = r"(?:(?:just|also|still|finally|recently|already|really) )?"
+DETERMINER = r"the|my|your|our|his|her|their|this|these|those"
+OBJECT = rf" (?:{DETERMINER}|an?|some\w*|any\w*|more|it|them|me|you|us|what|how|why|X\d+)\b"
+CLAUSE = (
+    rf" (?:(?:{SUBJECT}|he|she|it|there|all|{DETERMINER}|an?|(?:some|any|every)\w+|several)\b"
+    r"|(?!is|was)(?:\S+ ){1,2}(?:is|are|was|were|will|has|have|must|can|should|may|would))"
+)
+VERB_DUE = (
+    rf"(?<=(?i:\b(?:{SUBJECT}|will|would|can|could|should|must|please|\w+n't|\w+'ll"
+    rf"|(?:need|want|have|had|like|going|able|try|trying|plan|time|how) to) {ADVERB}))"
+)
+PAST_DUE = rf"(?<=(?<!(?i:have|has|had|n't|is|are|was|were) )\b(?:{SUBJECT}) {ADVERB})"
+# The table's headings, and what must stand before and after a phrase under each.
+CONTEXTS = {
+    "anywhere": ("", ""),
+    "at the start": (r"(?<=^|^\w+, |, (?:and|but|so) )", ""),
+    "at the end": ("", r"[.!?]?$|, "),
+    "after a word": (r"(?<=\w )", r" \w"),
+    "before a noun": ("", rf" (?:{DETERMINER})\b"),
+    "before a clause": ("", CLAUSE),
+    "as a verb": (VERB_DUE, ""),
+    "as a verb with an object": (VERB_DUE, OBJECT),
+    "in the past with an object": (PAST_DUE, OBJECT),
+}
+ARTICLE = regex.compile(r"(?r)\b([Aa])n? \Z")
+
+
+@cache
+def _table() -> tuple[Variants, dict[Group, str]]:
+    plain = {}
+    for section in TABLE.read_text("utf-8").split("\n\n"):
+        heading, *rows = section.splitlines()
+        before, after, clause = map(regex.compile, (*CONTEXTS[heading[1:-1]], CLAUSE))
+        for formal, _, everyday in (row.partition(" =") for row in rows):
+            for form in formal.split("; "):
+                # With a word after it, a phrase contracts as it would in a sentence.
+                forms = tuple({form, contract(f"{form} x")[:-2]})
+                # In "I regret that decision" and "I believe that", "that" opens no clause.
+                following = clause if form.endswith(" that") else after
+                plain[Group(forms, frozenset(), before, following)] = everyday.strip()
+    return Variants(plain), plain
+
+
+def put_plainly(sentence: str, is_theirs: Callable[[str], bool]) -> str:
+    """For a sentence in standard spelling. A phrase that the member uses is left alone."""
+    (phrases, plain), text = _table(), sentence
+    for start, form, owner in reversed(list(phrases.find(sentence))):
+        written, new = sentence[start : start + len(form)], plain[owner]
+        # A capital inside a sentence marks a name, as in "the Excellent Adventure".
+        if is_theirs(form) or (written[1:] != form[1:] if start == 0 else written != form):
+            continue
+        head = ARTICLE.sub(r"\1n " if new[:1] in "aeiou" else r"\1 ", text[:start])
+        text = head + (new + text[start + len(form) :]).lstrip()
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,43 @@
+import pytest
+
+from engine.style.plain_phrases import put_plainly
+
+
+@pytest.mark.parametrize(
+    ("stiff", "plain"),
+    [
+        ("Please be advised that the shop is shut.", "The shop is shut."),
+        ("I'm unable to locate the key prior to 5.", "I can't locate the key before 5."),
+        ("We need to purchase a tent.", "We need to buy a tent."),
+        ("That's an excellent idea.", "That's a great idea."),
+        ("It's a costly habit.", "It's an expensive habit."),
+        (
+            "Should you need a lift, do not hesitate to ask.",
+            "If you need a lift, feel free to ask.",
+        ),
+    ],
+)
+def test_stock_phrases_are_put_plainly(stiff, plain):
+    assert put_plainly(stiff, lambda _: False) == plain
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "I regret that decision.",
+        "I believe that.",
+        "The purchase was a mistake.",
+        "We have a lot to discuss.",
+        "It never occurred to me.",
+        "Please verify your address.",
+        "Have you received the parcel?",
+        "I watched the Excellent Adventure.",
+    ],
+)
+def test_the_same_words_in_another_role_stay(sentence):
+    assert put_plainly(sentence, lambda _: False) == sentence
+
+
+def test_a_phrase_that_the_member_uses_stays():
+    plain = put_plainly("Perhaps it's approximately right.", lambda phrase: phrase == "perhaps")
+    assert plain == "Perhaps it's about right."
