@@ -12,7 +12,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.command_sync import sync_if_changed
-from bot.commands import manage, restyle, style
+from bot.commands import headline, manage, restyle, style
 from bot.errors import report
 from bot.markup import plain
 from bot.missed import tell_what_was_missed
@@ -64,6 +64,8 @@ class LikemeBot(commands.AutoShardedBot):
         self._writing = asyncio.Lock()
         self.tree.add_command(restyle.restyle)
         self.tree.add_command(restyle.restyle_message)
+        self.tree.add_command(headline.headline)
+        self.tree.add_command(headline.title_message)
         self.tree.add_command(style.group)
         self.tree.add_command(manage.group)
 

@@ -23,12 +23,14 @@ class Action(StrEnum):
     JOIN = auto()
     DISMISS = auto()
     SUBMIT_DRAFT = auto()
+    SUBMIT_POST = auto()
     MENTION = auto()
     ANSWER = auto()
     ANOTHER = auto()
     LIGHTER = auto()
     STRONGER = auto()
     CHOOSE = auto()
+    KEEP = auto()
     EDIT = auto()
     SUBMIT_EDIT = auto()
     CHANGES = auto()
@@ -66,6 +68,7 @@ async def open_form(
     label: str,
     hint: str,
     default: str | None = None,
+    longest: int = MAX_DRAFT_CHARACTERS,
 ) -> None:
     """A form of one long field. Discord takes a form only as the first response."""
     form = Modal(title=title, custom_id=action.custom_id(str(interaction.user.id), argument))
@@ -73,7 +76,7 @@ async def open_form(
         custom_id="text",
         style=discord.TextStyle.long,
         default=default,
-        max_length=MAX_DRAFT_CHARACTERS,
+        max_length=longest,
     )
     form.add_item(Label(text=label, description=hint, component=field))
     form.stop()

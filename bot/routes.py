@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from bot import joining, replies
-from bot.commands import leaving, privacy, restyle, teaching
+from bot.commands import headline, leaving, privacy, restyle, teaching
 from bot.controls import ANYONE, Action, pressed
 from bot.errors import report
 from bot.missed import tell_what_was_missed
@@ -20,12 +20,14 @@ HANDLERS: dict[str, Callable[[Interaction, str], Awaitable[None]]] = {
     Action.JOIN: joining.join,
     Action.DISMISS: dismiss,
     Action.SUBMIT_DRAFT: restyle.submit_draft,
+    Action.SUBMIT_POST: headline.submit_post,
     Action.MENTION: mention.open_privately,
     Action.ANSWER: buttons.answer_kept,
     Action.ANOTHER: buttons.another,
     Action.LIGHTER: buttons.lighter,
     Action.STRONGER: buttons.stronger,
     Action.CHOOSE: buttons.choose,
+    Action.KEEP: buttons.keep_title,
     Action.EDIT: buttons.edit,
     Action.SUBMIT_EDIT: buttons.submit_edit,
     Action.CHANGES: buttons.changes,

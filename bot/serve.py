@@ -42,6 +42,7 @@ def serve(engine: Engine) -> None:
         ) from error
     with only_bot:
         engine.rewriter.warm()
+        engine.rewriter.warm("headline")
         try:
             asyncio.run(_run(engine, message_content))
         except discord.PrivilegedIntentsRequired:  # switched off since it was looked up

@@ -1,12 +1,14 @@
 """`likeme models`, `likeme rollback` and `likeme permission`."""
 
 import json
+from typing import get_args
 
 import click
 
 from cli.data import guild_option
 from cli.jobs import require_server
 from engine.app import Engine
+from engine.rewrite.request import Task
 
 
 @click.command()
@@ -21,24 +23,32 @@ def models(engine: Engine, guild: str, as_json: bool) -> None:
     require_server(engine, guild)
     found = Registry(engine.store).of(guild)
     if as_json:
-        click.echo(json.dumps([{"model": m.id, "state": m.state, **dict(m.card)} for m in found]))
+        click.echo(
+            json.dumps(
+                [{"model": m.id, "task": m.task, "state": m.state, **dict(m.card)} for m in found]
+            )
+        )
         return
     for model in found:
         made = local_time(engine.settings, model.created_at)
-        click.echo(f"{model.id:4}  {made:%Y-%m-%d %H:%M}  {model.state:11}  {model.card.verdict}")
+        click.echo(
+            f"{model.id:4}  {made:%Y-%m-%d %H:%M}  {model.task:8}  "
+            f"{model.state:11}  {model.card.verdict}"
+        )
     if all(model.state != "live" for model in found):
         click.echo("The shared model serves this server.")
 
 
 @click.command()
 @guild_option
+@click.option("--task", type=click.Choice(get_args(Task)), default="restyle", show_default=True)
 @click.pass_obj
-def rollback(engine: Engine, guild: str) -> None:
+def rollback(engine: Engine, guild: str, task: Task) -> None:
     """Go back to the model that served before the live one."""
     from engine.store.registry import Registry
 
     require_server(engine, guild)
-    number = Registry(engine.store).roll_back(guild)
+    number = Registry(engine.store).roll_back(guild, task)
     click.echo(f"{f'Model {number}' if number else 'The shared model'} serves this server now.")
 
 

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -23,16 +23,26 @@ Row = tuple[int, dict[str, Any]]
 Answer = tuple[Row, Rewrite | LikemeError]
 
 
+def draft_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--method", type=click.Choice(get_args(Method)), default="rag", show_default=True
+        ),
+        click.option(
+            "--batch",
+            type=click.Path(exists=True, dir_okay=False, path_type=Path),
+            help='JSON Lines of {"member", "text"}; each is printed with "output" added.',
+        ),
+        click.option("--member", help="Whose voice. The draft is TEXT, or standard input."),
+        guild_option,
+        click.argument("text", required=False),
+    ):
+        command = option(command)
+    return command
+
+
 @click.command()
-@click.argument("text", required=False)
-@guild_option
-@click.option("--member", help="Whose voice. The draft is TEXT, or standard input.")
-@click.option(
-    "--batch",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help='JSON Lines of {"member", "text"}; each is printed with "output" added.',
-)
-@click.option("--method", type=click.Choice(get_args(Method)), default="rag", show_default=True)
+@draft_options
 @click.option(
     "--strength", type=click.Choice(get_args(Strength)), default="normal", show_default=True
 )
@@ -40,10 +50,15 @@ Answer = tuple[Row, Rewrite | LikemeError]
     "--alternatives", type=click.IntRange(0, 3), default=0, help="Look for this many more."
 )
 @click.pass_obj
-def restyle(
+def restyle(engine: Engine, **options: Any) -> None:
+    """Rewrite a draft in a member's voice."""
+    answer_drafts(engine, **options)
+
+
+def answer_drafts(
     engine: Engine, text: str | None, member: str | None, batch: Path | None, **options: Any
 ) -> None:
-    """Rewrite a draft in a member's voice."""
+    """`options` are those of a Request."""
     if batch and not member and text is None:
         restyle_batch(engine, batch, options)
     elif member and not batch:
@@ -51,7 +66,7 @@ def restyle(
             note("Type the draft, then Ctrl-D (on Windows, Ctrl-Z and Enter).")
         draft = read_standard_input() if text is None else text
         rewrite = engine.rewriter.restyle(Request(member=clean(member), text=draft, **options))
-        print(rewrite.text, *rewrite.alternatives, sep="\n\n")
+        print(rewrite.text, *rewrite.alternatives, sep="\n" if "task" in options else "\n\n")
         for notice in rewrite.notices:
             note(notice)
     else:
@@ -77,7 +92,7 @@ def restyle_batch(engine: Engine, path: Path, options: dict[str, Any]) -> None:
         lines = enumerate(Source.on_disk(path).lines(), 1)
         rows = ((number, json.loads(line.strip())) for number, line in lines if not line.isspace())
         answers = answer_rows(engine, rows, options)
-        for (line, row), result in bars.track(answers, total, description="Restyling"):
+        for (line, row), result in bars.track(answers, total, description="Writing"):
             if isinstance(result, LikemeError):
                 failures += 1
                 note(f"{path}, line {line}: {result}")
@@ -88,7 +103,7 @@ def restyle_batch(engine: Engine, path: Path, options: dict[str, Any]) -> None:
                     row["alternatives"] = result.alternatives
             print(json.dumps(row, ensure_ascii=False))
     if failures:
-        raise LikemeError(f"{failures} of {total} rows have no rewrite. The reasons are above.")
+        raise LikemeError(f"{failures} of {total} rows have no output. The reasons are above.")
 
 
 def answer_rows(engine: Engine, rows: Iterable[Row], options: dict[str, Any]) -> Iterator[Answer]:

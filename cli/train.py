@@ -98,7 +98,8 @@ def _show(outcome: "Outcome") -> None:
         "paused": f": {outcome.reason}. Run this again to resume.",
         "skipped": f". {outcome.reason}",
     }
-    click.echo(f"{outcome.member}: {outcome.state}{endings[outcome.state]}")
+    whose = outcome.member + ", headlines" * (outcome.task == "headline")
+    click.echo(f"{whose}: {outcome.state}{endings[outcome.state]}")
     for checkpoint in outcome.checkpoints:
         mistakes = sum(len(example.mistakes) for example in checkpoint.prompt.examples)
         kept = "  (kept)" if checkpoint is best_of(outcome.checkpoints) else ""

@@ -49,7 +49,7 @@ def convert(
     rewordings: Iterable[tuple[str, str]] = (),
 ) -> None:
     """`rewordings` are those that a writer was taught beyond the shipped ones."""
-    loader = AutoModelForSeq2SeqLM if kind == "writer" else AutoModelForSequenceClassification
+    loader = AutoModelForSequenceClassification if kind == "checker" else AutoModelForSeq2SeqLM
     model = loader.from_pretrained(base)
     tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
     tokenizer.no_truncation()
@@ -59,10 +59,11 @@ def convert(
 
     with TemporaryDirectory(dir=folder.parent) as scratch:
         output = Path(scratch) / "model"
-        if kind == "writer":
+        if kind != "checker":
             LoadedModelConverter(base, model).convert(str(output), quantization="int8")
             (output / "vmap.txt").write_text(vocabulary_map(tokenizer), "utf-8", newline="\n")
-            KnownEdits.learn([*rewording_pairs(), *rewordings]).save(output)
+            if kind == "writer":
+                KnownEdits.learn([*rewording_pairs(), *rewordings]).save(output)
         else:
             # CTranslate2 has no classifier, but the head's first layer is exactly a pooler.
             model.roberta.pooler = RobertaPooler(model.config)

@@ -21,7 +21,7 @@ CONVERSION_VERSION = 2
 
 @dataclass(frozen=True)
 class Model:
-    kind: Literal["writer", "checker"]
+    kind: Literal["writer", "titler", "checker"]
     base: str
     adapter: Path | None
 
@@ -33,6 +33,7 @@ class Model:
 
 
 WORDING = Model("writer", "google/flan-t5-small", WEIGHTS / "wording.safetensors")
+HEADLINE = Model("titler", WORDING.base, WEIGHTS / "headline.safetensors")
 MEANING = Model("checker", "cross-encoder/nli-MiniLM2-L6-H768", WEIGHTS / "meaning.safetensors")
 
 
@@ -46,8 +47,9 @@ def wording_model(settings: Settings) -> Model:
 
 
 def missing_models(settings: Settings) -> list[str]:
-    needed = (wording_model(settings), MEANING)
-    return [model.base for model in needed if not model.folder(settings.cache).exists()]
+    needed = (wording_model(settings), HEADLINE, MEANING)
+    missing = (model.base for model in needed if not model.folder(settings.cache).exists())
+    return list(dict.fromkeys(missing))
 
 
 def prepare(model: Model, cache: Path) -> Path:

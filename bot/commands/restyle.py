@@ -1,6 +1,6 @@
 """`/restyle`, and its twin in a message's right-click menu."""
 
-from typing import cast
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -10,8 +10,13 @@ from bot.controls import Action, form_text, open_form
 from bot.replies import Interaction, who
 from bot.rewrites.answer import answer
 from engine.errors import LikemeError
-from engine.rewrite.request import MAX_DRAFT_CHARACTERS, Method, Strength
+from engine.rewrite.request import MAX_DRAFT_CHARACTERS, Strength
 from engine.store.drafts import Draft
+
+METHODS = [
+    Choice(name="rag: the local model (default)", value="rag"),
+    Choice(name="ticl: an AI service, if you agree", value="ticl"),
+]
 
 
 @app_commands.command()
@@ -20,12 +25,7 @@ from engine.store.drafts import Draft
     strength="How far to move from the draft",
     method="What writes the rewrite",
 )
-@app_commands.choices(
-    method=[
-        Choice(name="rag: the local model (default)", value="rag"),
-        Choice(name="ticl: an AI service, if you agree", value="ticl"),
-    ]
-)
+@app_commands.choices(method=METHODS)
 async def restyle(
     interaction: Interaction,
     text: Range[str, 1, MAX_DRAFT_CHARACTERS] | None = None,
@@ -43,11 +43,13 @@ async def restyle(
             hint="Only you will see the rewrite.",
         )
     else:
-        await answer(interaction, _draft(interaction, text, strength, method))
+        await answer(interaction, new_draft(interaction, text, strength=strength, method=method))
 
 
 async def submit_draft(interaction: Interaction, argument: str) -> None:
-    await answer(interaction, _draft(interaction, form_text(interaction), *argument.split(":")))
+    strength, method = argument.split(":")
+    draft = new_draft(interaction, form_text(interaction), strength=strength, method=method)
+    await answer(interaction, draft)
 
 
 @app_commands.context_menu(name="Restyle like me")
@@ -55,17 +57,9 @@ async def restyle_message(interaction: Interaction, message: discord.Message) ->
     if not message.content.strip():
         raise LikemeError("That message has no text of its own to restyle.")
     foreign = message.author.id != interaction.user.id
-    await answer(interaction, _draft(interaction, message.content).updated(foreign=foreign))
+    await answer(interaction, new_draft(interaction, message.content, foreign=foreign))
 
 
-def _draft(
-    interaction: Interaction, text: str, strength: str = "normal", method: str = "rag"
-) -> Draft:
+def new_draft(interaction: Interaction, text: str, **options: Any) -> Draft:
     guild, member = who(interaction)
-    return Draft(
-        guild=guild,
-        member=member,
-        text=text,
-        strength=cast(Strength, strength),
-        method=cast(Method, method),
-    )
+    return Draft(guild=guild, member=member, text=text, **options)

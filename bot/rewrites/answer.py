@@ -78,6 +78,7 @@ def _request(draft: Draft, avoid: frozenset[str] = frozenset()) -> Request:
         alternatives=ALTERNATIVES,
         avoid=avoid,
         local_only=draft.foreign,
+        task=draft.task,
     )
 
 

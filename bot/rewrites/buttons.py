@@ -12,7 +12,8 @@ from bot.rewrites.answer import answer
 from bot.rewrites.display import display
 from bot.rewrites.hosts import host_tag
 from engine.errors import LikemeError
-from engine.rewrite.request import Rewrite, Strength
+from engine.headline.manner import MAX_TITLE_CHARACTERS
+from engine.rewrite.request import MAX_DRAFT_CHARACTERS, Rewrite, Strength
 from engine.store import Giver, host_purpose
 from engine.store.drafts import Draft
 
@@ -75,16 +76,25 @@ async def choose(interaction: Interaction, draft_id: str) -> None:
     await display(interaction, await bot.write(bot.desk.keep, swapped), settings)
 
 
+async def keep_title(interaction: Interaction, draft_id: str) -> None:
+    draft, bot = await pressed_draft(interaction, draft_id), interaction.client
+    await require_access(interaction)
+    if not await bot.write(bot.desk.prefer, draft, "choice", shown(draft).text):
+        raise LikemeError("Not saved, because it began as someone else's message.")
+    await replies.send(interaction, "Saved with its post, as an example of how you title things.")
+
+
 async def edit(interaction: Interaction, draft_id: str) -> None:
     draft = await to_thread(interaction.client.desk.require, *who(interaction), draft_id)
     await open_form(
         interaction,
         Action.SUBMIT_EDIT,
         draft_id,
-        title="Edit the rewrite",
+        title="Edit the title" if draft.task == "headline" else "Edit the rewrite",
         label="How would you put it?",
         hint="It is not stored." if draft.foreign else "I store your version and learn from it.",
         default=shown(draft).text,
+        longest=MAX_TITLE_CHARACTERS if draft.task == "headline" else MAX_DRAFT_CHARACTERS,
     )
 
 
@@ -92,6 +102,8 @@ async def submit_edit(interaction: Interaction, draft_id: str) -> None:
     draft = await pressed_draft(interaction, draft_id)
     settings = await require_access(interaction)
     bot, edited = interaction.client, form_text(interaction).strip()
+    if draft.task == "headline":
+        edited = " ".join(edited.split())
     if not edited:
         raise LikemeError("Your edit is empty, so I kept the rewrite as it was.")
     if edited.split() == shown(draft).text.split():

@@ -34,6 +34,9 @@ async def display(
             f"Too long for one message, so it came in {len(parts)} parts. The file has it whole."
         )
         file = discord.File(io.BytesIO(draft.rewrite.text.encode()), "rewrite.txt")
+    is_title = draft.task == "headline"
+    if is_title:
+        notices[:0] = [f"Or: {title}" for title in draft.rewrite.alternatives]
     # One part of an earlier long rewrite cannot be swapped without garbling it.
     if interaction.message and interaction.message.attachments:
         in_place = False
@@ -43,7 +46,7 @@ async def display(
         deliver = replies.send
     await deliver(
         interaction,
-        last,
+        plain(last) if is_title else last,
         embed=card(None, listing(map(plain, notices))) if notices else None,
         view=_controls(draft, draft.rewrite, settings),
         file=file,
@@ -52,13 +55,17 @@ async def display(
 
 def _controls(draft: Draft, rewrite: Rewrite, settings: ServerSettings) -> View:
     target = (draft.member, draft.id)
-    items: list[Item] = [
-        Action.ANOTHER.button("Another", *target),
-        Action.LIGHTER.button("Lighter", *target, disabled=draft.strength == "light"),
-        Action.STRONGER.button("Stronger", *target, disabled=draft.strength == "strong"),
-        Action.EDIT.button("Edit", *target, disabled=len(rewrite.text) > MAX_DRAFT_CHARACTERS),
-        Action.CHANGES.button("What changed", *target),
-    ]
+    edit = Action.EDIT.button("Edit", *target, disabled=len(rewrite.text) > MAX_DRAFT_CHARACTERS)
+    items: list[Item] = [Action.ANOTHER.button("Another", *target)]
+    if draft.task == "headline":
+        items += [edit, Action.KEEP.button("Keep this one", *target, disabled=draft.foreign)]
+    else:
+        items += [
+            Action.LIGHTER.button("Lighter", *target, disabled=draft.strength == "light"),
+            Action.STRONGER.button("Stronger", *target, disabled=draft.strength == "strong"),
+            edit,
+            Action.CHANGES.button("What changed", *target),
+        ]
     if rewrite.alternatives:
         options = [
             discord.SelectOption(label=_difference(wording, rewrite.text), value=str(place))
@@ -66,7 +73,7 @@ def _controls(draft: Draft, rewrite: Rewrite, settings: ServerSettings) -> View:
         ]
         custom_id = Action.CHOOSE.custom_id(*target)
         items.append(Select(custom_id=custom_id, placeholder="Other wordings", options=options))
-    if settings.post_button:
+    if settings.post_button and draft.task == "restyle":
         items.append(Action.POST.button("Post", *target, style=PRIMARY))
     return controls(*items)
 

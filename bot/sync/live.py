@@ -53,6 +53,11 @@ class LiveMessages(commands.Cog):
         await self._delete(event.guild_id, event.message_ids)
 
     @commands.Cog.listener()
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        post = str(event.guild_id), str(event.thread_id)
+        await self._bot.write(self._texts.retitle, *post, event.data["name"])
+
+    @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self._remove_channel(event.guild_id, event.thread_id)
 

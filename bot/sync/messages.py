@@ -13,7 +13,14 @@ def is_typed(message: discord.Message) -> bool:
     return by_person and message.type in _TYPED and not message.message_snapshots
 
 
-def writing(message: discord.Message, parent: str | None) -> NewText | None:
+def opens_post(message: discord.Message) -> bool:
+    """A forum post is a thread whose first message has the thread's own id."""
+    return message.id == message.channel.id
+
+
+def writing(
+    message: discord.Message, parent: str | None, thread_name: str | None = None
+) -> NewText | None:
     """`parent` is the channel of the thread that it is in. A draft for the bot is not style."""
     if not is_typed(message) or not message.content or addressed_text(message) is not None:
         return None
@@ -25,6 +32,7 @@ def writing(message: discord.Message, parent: str | None) -> NewText | None:
         time=message.created_at,
         channel=str(message.channel.id),
         parent_channel=parent,
+        title=thread_name if opens_post(message) else None,
     )
 
 
@@ -32,5 +40,5 @@ def public_writing(message: discord.Message) -> NewText | None:
     """None in a private thread, and in a channel of which too little is known to tell."""
     channel = message.channel
     if isinstance(channel, discord.Thread) and not channel.is_private():
-        return writing(message, str(channel.parent_id))
+        return writing(message, str(channel.parent_id), channel.name)
     return writing(message, None) if isinstance(channel, discord.TextChannel) else None

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import discord
 
-from bot.sync.messages import writing
+from bot.sync.messages import opens_post, writing
 from bot.sync.search import Page
 from engine.store.readings import Cursor
 
@@ -46,5 +46,9 @@ async def channel_page(client: discord.Client, guild_id: int, name: str, cursor:
     channel = client.get_partial_messageable(int(name), guild_id=guild_id)
     before = discord.Object(cursor.before) if cursor.before else None
     messages = [message async for message in channel.history(limit=PAGE_SIZE, before=before)]
-    texts = [text for message in messages if (text := writing(message, cursor.parent))]
+    title = None
+    if cursor.parent and any(map(opens_post, messages)):
+        thread = client.get_channel(channel.id) or await client.fetch_channel(channel.id)
+        title = thread.name if isinstance(thread, discord.Thread) else None
+    texts = [text for message in messages if (text := writing(message, cursor.parent, title))]
     return Page(texts, messages[-1].id if len(messages) == PAGE_SIZE else None)

@@ -80,9 +80,10 @@ class Desk:
                 preferred=preferred,
                 method=draft.method,
                 time=datetime.now(UTC),
+                task=draft.task,
             )
             self._records.feedback.add(guild, member, preference)
-            if kind == "edit":
+            if kind == "edit" and draft.task == "restyle":
                 self.teach(guild, member, [preferred])
         return True
 

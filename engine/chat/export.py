@@ -3,9 +3,10 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import Any, get_args
 
 from engine.chat.records import Records
+from engine.rewrite.request import Task
 
 
 def export_files(records: Records, guild: str, member: str, most_bytes: int) -> list[bytes]:
@@ -33,8 +34,10 @@ def _records_of(records: Records, guild: str, member: str) -> Iterator[dict[str,
     }
     for text in records.store.texts.recent(guild, member):
         yield {"record": "text", **asdict(text)}
-    for preference in records.feedback.of(guild, member):
+    for preference in (
+        one for task in get_args(Task) for one in records.feedback.of(guild, member, task)
+    ):
         yield {"record": "feedback", **preference.model_dump(mode="json")}
     for draft in records.drafts.recent(guild, member):
-        fields = {"text", "strength", "method", "rewrite"}
+        fields = {"task", "text", "strength", "method", "rewrite"}
         yield {"record": "draft", **draft.model_dump(mode="json", include=fields)}

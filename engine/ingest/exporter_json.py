@@ -22,7 +22,6 @@ def read(source: Source, options: Options) -> Iterator[Item]:
             f"apart. Import it with --guild {guild}."
         )
     with open_json(source) as document:
-        channel_id = fields.optional_id(channel, "id")
         # For a thread, the exporter gives its channel as the category.
         in_thread = "Thread" in str(channel.get("type"))
         parent = fields.optional_id(channel, "categoryId") if in_thread else None
@@ -31,7 +30,7 @@ def read(source: Source, options: Options) -> Iterator[Item]:
                 document.value()
                 continue
             for message in document.objects():
-                yield Skip.DIRECT if direct else _to_text(message, channel_id, parent)
+                yield Skip.DIRECT if direct else _to_text(message, channel, parent)
         document.finish()
 
 
@@ -54,7 +53,7 @@ def _guild_and_channel(source: Source) -> tuple[str, fields.Record]:
     )
 
 
-def _to_text(message: fields.Record, channel: str | None, parent: str | None) -> Item:
+def _to_text(message: fields.Record, channel: fields.Record, parent: str | None) -> Item:
     author = fields.section(message, "author")
     if fields.required_id(message, "type").lower() not in TYPED_BY_PEOPLE:
         return Skip.NOTICE
@@ -63,12 +62,15 @@ def _to_text(message: fields.Record, channel: str | None, parent: str | None) ->
     reference = fields.section(message, "reference")
     if message.get("forwardedMessage") or reference.get("type") == "Forward":
         return Skip.FORWARD
+    message_id, channel_id = fields.required_id(message, "id"), fields.optional_id(channel, "id")
     return NewText(
         member=fields.required_id(author, "id"),
         text=fields.words(message, "content"),
         origin=Origin.DISCORD_API,
-        message_id=fields.required_id(message, "id"),
+        message_id=message_id,
         time=fields.time(message, "timestamp"),
-        channel=channel,
+        channel=channel_id,
         parent_channel=parent,
+        # A forum post's first message has the id of its thread.
+        title=fields.optional(channel, "name") if parent and message_id == channel_id else None,
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from engine.rewrite.request import Request
 from engine.style.profiles import Profile
@@ -36,8 +36,14 @@ class Proposal:
     notices: list[str] = field(default_factory=list)
 
 
-class Proposer(Protocol):
-    def propose(self, jobs: Sequence[Job]) -> list[Proposal]: ...
+AnyJob_contra = TypeVar("AnyJob_contra", bound=Job, contravariant=True)
+
+
+class ProposerFor(Protocol[AnyJob_contra]):
+    def propose(self, jobs: Sequence[AnyJob_contra]) -> list[Proposal]: ...
+
+
+Proposer = ProposerFor[Job]
 
 
 class NoProposer:

@@ -10,11 +10,12 @@ MAX_DRAFT_CHARACTERS = 4000
 
 Strength = Literal["light", "normal", "strong"]
 Method = Literal["rag", "ticl"]
+Task = Literal["restyle", "headline"]
 
 
 @dataclass(frozen=True)
 class Request:
-    """Raises LikemeError for a draft that is empty or too long."""
+    """Raises LikemeError for a draft that is empty or too long to restyle."""
 
     guild: str
     member: str
@@ -27,13 +28,15 @@ class Request:
     local_only: bool = False  # the draft is someone else's, so it may not go to an endpoint
     retriever: RetrieverName | None = None  # in place of the setting, for comparisons
     k: int | None = None  # likewise, how many examples
+    task: Task = "restyle"  # a headline always has two alternatives, and no strength
 
     def __post_init__(self) -> None:
         if not self.text.strip():
-            raise LikemeError("The draft is empty. Type or paste the message to restyle.")
+            verb = "title" if self.task == "headline" else "restyle"
+            raise LikemeError(f"The draft is empty. Type or paste the message to {verb}.")
         if any("\ud800" <= character <= "\udfff" for character in self.text):
             raise LikemeError("The draft has a broken character. Save it again as UTF-8.")
-        if len(self.text) > MAX_DRAFT_CHARACTERS:
+        if self.task == "restyle" and len(self.text) > MAX_DRAFT_CHARACTERS:
             raise LikemeError(
                 f"The draft has {len(self.text):,} characters and the limit is "
                 f"{MAX_DRAFT_CHARACTERS:,}. Split it and restyle each part."

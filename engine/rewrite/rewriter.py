@@ -3,15 +3,20 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from engine.errors import LikemeError
+from engine.headline.choice import choose_titles
+from engine.headline.flan import TitleProposer
+from engine.headline.job import TitleJob, title_job
+from engine.headline.profiles import TitleProfiles
 from engine.rewrite.check import copies_history, has_stray_word, meaning_faults
 from engine.rewrite.facts import changed_fact
 from engine.rewrite.flan import FlanProposer
 from engine.rewrite.meaning import MeaningModel
-from engine.rewrite.proposal import Job, Passage, Proposal, Proposer
+from engine.rewrite.proposal import Job, Passage, Proposal, Proposer, ProposerFor
 from engine.rewrite.rank import Ranker
-from engine.rewrite.request import Dropped, Method, Request, Rewrite
+from engine.rewrite.request import Dropped, Method, Request, Rewrite, Task
 from engine.rewrite.server_models import ServerModels
 from engine.settings import Settings
 from engine.style.habits.tally import avoided
@@ -46,18 +51,23 @@ class Rewriter:
         """`rag` takes Flan-T5's place, for comparisons."""
         self._settings, self._profiles, self._rag = settings, profiles, rag
         self._loading = threading.Lock()
-        self.proposers: dict[Method, Proposer] = {}
+        self._title_profiles = TitleProfiles(profiles)
+        self.local: dict[Task, ProposerFor[Any]] = {}
+        self._ticl = TiclProposer(settings, profiles.store, self.local)
 
-    def warm(self) -> None:
-        """Load the models. The first time on a machine, download and convert them."""
+    def warm(self, task: Task = "restyle") -> None:
+        """Load a task's models. The first time on a machine, download and convert them."""
+        if task in self.local:  # without waiting for the other task's
+            return
+        settings, store, most = self._settings, self._profiles.store, self._settings.models_loaded
         with self._loading:
-            if not self.proposers:
-                self.meaning = MeaningModel(self._settings)
-                rag = self._rag or ServerModels(
-                    FlanProposer(self._settings), self._profiles.store, self._settings.models_loaded
-                )
-                self._ticl = TiclProposer(self._settings, self._profiles.store, local=rag)
-                self.proposers = {"rag": rag, "ticl": self._ticl}
+            if task in self.local:
+                return
+            if task == "headline":
+                self.local[task] = ServerModels(TitleProposer(settings), store, most, task)
+            else:
+                self.meaning = MeaningModel(settings)
+                self.local[task] = self._rag or ServerModels(FlanProposer(settings), store, most)
 
     def restyle(self, request: Request) -> Rewrite:
         (result,) = self.restyle_many([request])
@@ -68,25 +78,38 @@ class Rewriter:
     def restyle_many(self, requests: Sequence[Request]) -> list[Rewrite | LikemeError]:
         """In order. The models run once over all of them, which is quicker than one by one."""
         results: dict[Request, Rewrite | LikemeError] = {}
-        jobs: dict[Method, list[Job]] = {}
+        jobs: dict[tuple[Task, Method], list[Any]] = {}
         for request in dict.fromkeys(requests):
             try:
-                jobs.setdefault(request.method, []).append(self._job(request))
+                job = self._job(request)
+                jobs.setdefault((request.task, request.method), []).append(job)
             except LikemeError as error:
                 results[request] = error
-        for method, batch in jobs.items():
-            if batch:
-                rewrites = self._rewrite(batch, self.proposers[method].propose(batch))
-                results.update(zip((job.request for job in batch), rewrites, strict=True))
+        for (task, method), batch in jobs.items():
+            proposals = (self._ticl if method == "ticl" else self.local[task]).propose(batch)
+            rewrites = (self._title if task == "headline" else self._rewrite)(batch, proposals)
+            results.update(zip((job.request for job in batch), rewrites, strict=True))
         return [results[request] for request in requests]
 
     def _job(self, request: Request) -> Job:
-        draft = protect(request.text.strip())
-        profile = self._profiles.get(request.guild, request.member)
-        self.warm()  # only now, so that a mistyped name does not wait for a download
+        who = request.guild, request.member
+        if request.task == "headline":
+            job: Job = title_job(request, self._title_profiles.get(*who))
+        else:
+            draft = protect(request.text.strip())
+            job = Job(
+                request, self._profiles.get(*who), replace(draft, text=straighten(draft.text))
+            )
+        self.warm(request.task)  # only now, so that a mistyped name does not wait for a download
         if request.method == "ticl":
             self._ticl.require(request)
-        return Job(request, profile, replace(draft, text=straighten(draft.text)))
+        return job
+
+    def _title(self, jobs: list[TitleJob], proposals: list[Proposal]) -> list[Rewrite]:
+        return [
+            choose_titles(job, proposal, self._profiles.encoder)
+            for job, proposal in zip(jobs, proposals, strict=True)
+        ]
 
     def _rewrite(self, jobs: list[Job], proposals: list[Proposal]) -> list[Rewrite]:
         rankers = [Ranker(job, self._profiles.encoder) for job in jobs]

@@ -5,26 +5,33 @@ import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 from cachetools import LRUCache
 
+from engine.headline.flan import TitleProposer
 from engine.rewrite.flan import FlanProposer
-from engine.rewrite.proposal import Job, Proposal
+from engine.rewrite.proposal import Proposal
+from engine.rewrite.request import Task
 from engine.store import Store
 from engine.store.registry import Registry
 
 log = logging.getLogger(__name__)
+Served = TypeVar("Served", FlanProposer, TitleProposer)
 
 
-class ServerModels:
+class ServerModels(Generic[Served]):
     """Asks the registry every time, so promotion, rollback and forgetting need no restart."""
 
-    def __init__(self, shared: FlanProposer, store: Store, most_loaded: int) -> None:
-        self._shared, self._registry = shared, Registry(store)
-        self._loaded = LRUCache[Path, FlanProposer](most_loaded)
+    def __init__(
+        self, shared: Served, store: Store, most_loaded: int, task: Task = "restyle"
+    ) -> None:
+        self._shared: Served = shared
+        self._registry, self._task = Registry(store), task
+        self._loaded: LRUCache[Path, Served] = LRUCache(most_loaded)
         self._lock = threading.Lock()
 
-    def propose(self, jobs: Sequence[Job]) -> list[Proposal]:
+    def propose(self, jobs: Sequence[Any]) -> list[Proposal]:
         places = defaultdict(list)
         for place, job in enumerate(jobs):
             places[job.request.guild].append(place)
@@ -34,9 +41,9 @@ class ServerModels:
             proposals.update(zip(theirs, made, strict=True))
         return [proposals[place] for place in range(len(jobs))]
 
-    def of(self, guild: str) -> FlanProposer:
+    def of(self, guild: str) -> Served:
         with self._lock:
-            live = self._registry.live_folders()
+            live = self._registry.live_folders(self._task)
             for retired in set(self._loaded) - set(live.values()):
                 del self._loaded[retired]
             if (folder := live.get(guild)) is None:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.rewrite.request import Method, Rewrite, Strength
+from engine.rewrite.request import Method, Rewrite, Strength, Task
 from engine.store.ownership import OF_MEMBER
 from engine.store.store import Store
 
@@ -29,6 +29,7 @@ class Draft(BaseModel):
     text: str
     strength: Strength = "normal"
     method: Method = "rag"
+    task: Task = "restyle"
     attempt: int = 0
     foreign: bool = False  # someone else wrote it
     seen: tuple[str, ...] = ()  # wordings that the member has passed over

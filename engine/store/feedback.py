@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from engine.rewrite.request import Method
+from engine.rewrite.request import Method, Task
 from engine.store.ownership import FROM_MEMBER, OF_MEMBER
 from engine.store.store import Store
 
@@ -19,6 +19,7 @@ class Preference(BaseModel):
     preferred: str
     method: Method
     time: datetime
+    task: Task = "restyle"
 
 
 class Feedback:
@@ -26,16 +27,17 @@ class Feedback:
         self._store = store
 
     def add(self, guild: str, member: str, preference: Preference) -> None:
+        body = self._store.cipher.encrypt(preference.model_dump_json())
         with self._store.transaction() as db:
             db.execute(
-                f"INSERT INTO feedback (member_id, body) SELECT id, ? {FROM_MEMBER}",
-                (self._store.cipher.encrypt(preference.model_dump_json()), guild, member),
+                f"INSERT INTO feedback (member_id, task, body) SELECT id, ?, ? {FROM_MEMBER}",
+                (preference.task, body, guild, member),
             )
 
-    def of(self, guild: str, member: str) -> list[Preference]:
+    def of(self, guild: str, member: str, task: Task = "restyle") -> list[Preference]:
         """Oldest first."""
-        sql = f"SELECT body FROM feedback WHERE {OF_MEMBER} ORDER BY id"
+        sql = f"SELECT body FROM feedback WHERE {OF_MEMBER} AND task = ? ORDER BY id"
         return [
             Preference.model_validate_json(self._store.cipher.decrypt(body))
-            for (body,) in self._store.query(sql, (guild, member))
+            for (body,) in self._store.query(sql, (guild, member, task))
         ]

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel
 
 from engine.errors import LikemeError
+from engine.rewrite.request import Task
 from engine.store.files import files_lock
 from engine.store.jobs import Options
 from engine.store.store import Store
@@ -32,6 +33,7 @@ class TunedModel(NamedTuple):
     state: State
     created_at: float
     card: Card
+    task: Task
 
 
 class Registry:
@@ -39,45 +41,45 @@ class Registry:
         self._store = store
 
     def of(self, guild: str) -> list[TunedModel]:
-        """Newest first."""
-        sql = (
-            "SELECT id, folder, state, created_at, card FROM models WHERE guild = ? ORDER BY 1 DESC"
-        )
+        """Of both tasks, newest first."""
+        sql = """SELECT id, folder, state, created_at, card, task FROM models
+                 WHERE guild = ? ORDER BY id DESC"""
         home = self._store.models_folder(guild)
         return [
-            TunedModel(number, home / folder, state, created_at, Card.model_validate_json(card))
-            for number, folder, state, created_at, card in self._store.query(sql, (guild,))
+            TunedModel(number, home / folder, state, made, Card.model_validate_json(card), task)
+            for number, folder, state, made, card, task in self._store.query(sql, (guild,))
         ]
 
-    def live_folders(self) -> dict[str, Path]:
-        rows = self._store.query("SELECT guild, folder FROM models WHERE state = 'live'")
+    def live_folders(self, task: Task = "restyle") -> dict[str, Path]:
+        sql = "SELECT guild, folder FROM models WHERE state = 'live' AND task = ?"
+        rows = self._store.query(sql, (task,))
         return {guild: self._store.models_folder(guild) / folder for guild, folder in rows}
 
     def add(self, guild: str, folder: Path, options: Options, card: Card, live: bool) -> int:
         with self._store.transaction() as db:
             if live:
-                self._move(guild, "previous", "replaced")
-                self._move(guild, "live", "previous")
+                self._move(guild, options.task, "previous", "replaced")
+                self._move(guild, options.task, "live", "previous")
             state = "live" if live else "rejected"
             [(number,)] = db.execute(
-                """INSERT INTO models (guild, folder, state, created_at, options, card)
-                   VALUES (?, ?, ?, ?, ?, ?) RETURNING id""",
+                """INSERT INTO models (guild, task, folder, state, created_at, options, card)
+                   VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id""",
                 (
-                    *(guild, folder.name, state, time.time()),
+                    *(guild, options.task, folder.name, state, time.time()),
                     *(options.model_dump_json(), card.model_dump_json()),
                 ),
             ).fetchall()
             return int(number)
 
-    def roll_back(self, guild: str) -> int | None:
+    def roll_back(self, guild: str, task: Task = "restyle") -> int | None:
         """The number of the model that serves now, or None for the shared one."""
         with self._store.transaction():
-            if not self._move(guild, "live", "rolled back"):
+            if not self._move(guild, task, "live", "rolled back"):
                 raise LikemeError(
-                    f"Server {guild!r} uses the shared model, so there is nothing to roll back. "
-                    "`likeme models --guild` lists a server's models."
+                    f"Server {guild!r} uses the shared model for {task}, so there is nothing to "
+                    "roll back. `likeme models --guild` lists a server's models."
                 )
-            return self._move(guild, "previous", "live")
+            return self._move(guild, task, "previous", "live")
 
     def prune(self, guild: str) -> None:
         """Keep the files of the live model and the one before. Only the server's job may call."""
@@ -97,6 +99,6 @@ class Registry:
         sql = "SELECT total(generation) FROM forgotten WHERE guild = ?"
         return int(self._store.query(sql, (guild,))[0][0])
 
-    def _move(self, guild: str, old: State, new: State) -> int | None:
-        sql = "UPDATE models SET state = ? WHERE guild = ? AND state = ? RETURNING id"
-        return next((number for (number,) in self._store.query(sql, (new, guild, old))), None)
+    def _move(self, guild: str, task: str, old: State, new: State) -> int | None:
+        sql = "UPDATE models SET state = ? WHERE guild = ? AND task = ? AND state = ? RETURNING id"
+        return next((number for (number,) in self._store.query(sql, (new, guild, task, old))), None)

@@ -34,11 +34,14 @@ class Texts:
         self._store = store
         self._cipher = store.cipher
 
-    def recent(self, guild: str, member: str, limit: int | None = None) -> list[StoredText]:
+    def recent(
+        self, guild: str, member: str, limit: int | None = None, *, titled: bool = False
+    ) -> list[StoredText]:
         """Newest first. Texts without a time come last, the latest added first."""
         rows = self._store.query(
             f"""SELECT id, body, title, origin, channel, message_id, sent_at FROM texts
                 WHERE id IN (SELECT id FROM texts WHERE {_OF_MEMBER} AND NOT deleted
+                             {"AND title IS NOT NULL" * titled}
                              ORDER BY sent_at DESC, id DESC LIMIT ?)
                 ORDER BY sent_at DESC, id DESC""",
             (guild, member, -1 if limit is None else limit),
@@ -116,6 +119,20 @@ class Texts:
             self._replace(db, text_id, new_fingerprint, self._cipher.encrypt(text))
             _raise_revisions(db, [member_id])
             return True
+
+    def retitle(self, guild: str, message_id: str, title: str) -> None:
+        """A forum post was renamed. Whatever was made from its old title goes."""
+        with self._store.transaction() as db:
+            for text_id, member_id, old_fingerprint, body, old in db.execute(
+                f"""SELECT id, member_id, fingerprint, body, title FROM texts
+                    WHERE {_IN_GUILD} AND message_id = ? AND title IS NOT NULL""",
+                (guild, message_id),
+            ).fetchall():
+                if self._cipher.decrypt(old) != title:
+                    sealed = self._cipher.encrypt(title)
+                    db.execute("UPDATE texts SET title = ? WHERE id = ?", (sealed, text_id))
+                    self._replace(db, text_id, old_fingerprint, body)
+                    _raise_revisions(db, [member_id])
 
     def delete(self, guild: str, message_ids: Iterable[str]) -> int:
         """Delete messages for good, stored or not. Returns how many were stored."""

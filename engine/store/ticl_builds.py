@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from engine.rewrite.request import Task
 from engine.store.members import Member
 from engine.store.ownership import OF_MEMBER
 from engine.store.store import Store
@@ -19,10 +20,12 @@ class TiclBuilds:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def of(self, guild: str, member: str, model: str) -> Build | None:
+    def of(self, guild: str, member: str, model: str, task: Task = "restyle") -> Build | None:
         """None also if it was built for another model."""
-        sql = f"SELECT id, prompt, work FROM ticl_builds WHERE {OF_MEMBER} AND model = ?"
-        for build_id, *sealed in self._store.query(sql, (guild, member, model)):
+        sql = (
+            f"SELECT id, prompt, work FROM ticl_builds WHERE {OF_MEMBER} AND model = ? AND task = ?"
+        )
+        for build_id, *sealed in self._store.query(sql, (guild, member, model, task)):
             return Build(build_id, *(part and self._store.cipher.decrypt(part) for part in sealed))
         return None
 
@@ -38,14 +41,20 @@ class TiclBuilds:
         )
         return {text_id for (text_id,) in rows}
 
-    def start(self, member: Member, model: str, work: str, text_ids: Iterable[int]) -> Build | None:
+    def start(
+        self, member: Member, model: str, work: str, text_ids: Iterable[int], task: Task
+    ) -> Build | None:
         """Replace their build. None if they or one of the texts have gone since they were read."""
         try:
             with self._store.transaction() as db:
-                db.execute("DELETE FROM ticl_builds WHERE member_id = ?", (member.row_id,))
+                db.execute(
+                    "DELETE FROM ticl_builds WHERE member_id = ? AND task = ?",
+                    (member.row_id, task),
+                )
                 [(build_id,)] = db.execute(
-                    "INSERT INTO ticl_builds (member_id, model, work) VALUES (?,?,?) RETURNING id",
-                    (member.row_id, model, self._store.cipher.encrypt(work)),
+                    """INSERT INTO ticl_builds (member_id, task, model, work)
+                       VALUES (?, ?, ?, ?) RETURNING id""",
+                    (member.row_id, task, model, self._store.cipher.encrypt(work)),
                 ).fetchall()
                 db.executemany(
                     "INSERT INTO ticl_sources VALUES (?, ?)",

@@ -5,17 +5,19 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
 from engine.app import Engine
 from engine.errors import LikemeError
+from engine.headline.profiles import NEWEST_TITLES, Titled, title_profile
 from engine.llm.endpoint import Endpoint
 from engine.llm.journal import Journal, Replies
 from engine.llm.models import configured_explainer, configured_model
 from engine.llm.question import Question
 from engine.redact import redact
+from engine.rewrite.request import Task
 from engine.store import Member
 from engine.store.llm_usage import Usage
 from engine.store.ticl_builds import Build, TiclBuilds
@@ -23,9 +25,10 @@ from engine.style.profiles import TEXTS_SEARCHED, TooFewTexts
 from engine.ticl.access import has_agreed, prompt_owner, require_agreement
 from engine.ticl.examples import EXAMPLES, choose
 from engine.ticl.neutral import with_task
-from engine.ticl.prompt import Prompt
+from engine.ticl.prompt import Example, Prompt
 from engine.ticl.recipes import CALLS, Recipe
 from engine.ticl.search import Checkpoint, Search, best_of
+from engine.ticl.titles import title_example
 
 VALIDATION = 3
 FEWEST_TEXTS = 5
@@ -35,6 +38,7 @@ State = Literal["built", "up to date", "paused", "skipped"]
 @dataclass
 class Outcome:
     member: str
+    task: Task = "restyle"
     state: State = "built"
     reason: str = ""  # why it was paused or skipped
     checkpoints: list[Checkpoint] = field(default_factory=list)
@@ -43,6 +47,7 @@ class Outcome:
 
 class Work(BaseModel):
     texts: list[str]
+    titled: list[Example] = []  # these come with their tasks
     replies: Replies = {}
 
 
@@ -62,7 +67,9 @@ def build_prompts(
     again: bool = False,
     report: Callable[[Outcome], None] = lambda _: None,
 ) -> list[Outcome]:
-    """For one member, or all who agreed to the host. `calls` is for each; `minutes` is for all.
+    """For one member, or all who agreed to the host. `minutes` is for all.
+
+    A member with enough titles gets a second prompt, for headlines. `calls` is for each prompt.
 
     Raises LikemeError if the endpoint fails or reaches its cap. The work done is kept.
     """
@@ -70,8 +77,11 @@ def build_prompts(
     outcomes = []
     with closing(Endpoint(engine.settings, engine.store, background=True)) as endpoint:
         for one in _members(engine, guild, member):
-            outcomes.append(_Builder(engine, endpoint, one, calls, deadline).run(passes, again))
-            report(outcomes[-1])
+            titled = engine.store.texts.recent(guild, one.member, FEWEST_TEXTS, titled=True)
+            for task in get_args(Task) if len(titled) == FEWEST_TEXTS else ["restyle"]:
+                builder = _Builder(engine, endpoint, one, task, calls, deadline)
+                outcomes.append(builder.run(passes, again))
+                report(outcomes[-1])
     return outcomes
 
 
@@ -91,14 +101,20 @@ def _members(engine: Engine, guild: str, member: str | None) -> list[Member]:
 
 class _Builder:
     def __init__(
-        self, engine: Engine, endpoint: Endpoint, member: Member, calls: int, deadline: float
+        self,
+        engine: Engine,
+        endpoint: Endpoint,
+        member: Member,
+        task: Task,
+        calls: int,
+        deadline: float,
     ) -> None:
         self._engine, self._endpoint, self._member = engine, endpoint, member
         self._calls_left, self._deadline = calls, deadline
-        self._builds = TiclBuilds(engine.store)
+        self._builds, self._task = TiclBuilds(engine.store), task
 
     def run(self, passes: int, again: bool) -> Outcome:
-        outcome = Outcome(self._member.member)
+        outcome = Outcome(self._member.member, self._task)
         self._endpoint.used = Usage()
         try:
             self._search(self._open(again), Recipe(passes), outcome.checkpoints)
@@ -110,23 +126,36 @@ class _Builder:
 
     def _open(self, again: bool) -> Build:
         who, owner = (self._member.guild, self._member.member), prompt_owner(self._engine.settings)
-        if not again and (build := self._builds.of(*who, owner)):
+        if not again and (build := self._builds.of(*who, owner, self._task)):
             return build
         self._check_allowed()  # before the prompt that they have is thrown away
-        stored = self._engine.store.texts.recent(*who, TEXTS_SEARCHED)
+        work, ids = self._titles(*who) if self._task == "headline" else self._messages(*who)
+        build = self._builds.start(self._member, owner, work.model_dump_json(), ids, self._task)
+        if build is None:
+            raise _StopError("paused", "their messages changed meanwhile")
+        return build
+
+    def _titles(self, guild: str, member: str) -> tuple[Work, list[int]]:
+        stored = self._engine.store.texts.recent(guild, member, NEWEST_TITLES, titled=True)
+        titled = {Titled(one.text, one.title or ""): one.id for one in stored}
+        profile = title_profile(list(titled), self._engine.profiles.encoder)
+        chosen = {profile.posts[title]: title for title in profile.typical(EXAMPLES + VALIDATION)}
+        if len(chosen) < FEWEST_TEXTS:
+            raise TooFewTexts(f"A prompt for headlines needs {FEWEST_TEXTS} different titles.")
+        work = Work(texts=[], titled=[title_example(*pair) for pair in chosen.items()])
+        return work, [text_id for one, text_id in titled.items() if one.text in chosen]
+
+    def _messages(self, guild: str, member: str) -> tuple[Work, list[int]]:
+        stored = self._engine.store.texts.recent(guild, member, TEXTS_SEARCHED)
         ids = {redact(text.text): text.id for text in reversed(stored)}
-        chosen = choose(self._engine.profiles.get(*who), EXAMPLES + VALIDATION)
+        chosen = choose(self._engine.profiles.get(guild, member), EXAMPLES + VALIDATION)
         chosen = [one for one in chosen if one.source in ids]
         if len(chosen) < FEWEST_TEXTS:
             raise TooFewTexts(
                 f"A prompt needs {FEWEST_TEXTS} messages in English that are more than links, code "
                 f"or quotations, and there are {len(chosen)}. Add some with `likeme import`."
             )
-        work = Work(texts=[one.text for one in chosen]).model_dump_json()
-        build = self._builds.start(self._member, owner, work, (ids[one.source] for one in chosen))
-        if build is None:
-            raise _StopError("paused", "their messages changed meanwhile")
-        return build
+        return Work(texts=[one.text for one in chosen]), [ids[one.source] for one in chosen]
 
     def _search(self, build: Build, recipe: Recipe, checkpoints: list[Checkpoint]) -> None:
         if build.work is None:
@@ -138,10 +167,11 @@ class _Builder:
             lambda: self._builds.save_work(build.id, work.model_dump_json()),
         )
         model, explainer = configured_model(settings), configured_explainer(settings)
-        examples = [with_task(llm, explainer, text) for text in work.texts]
+        examples = work.titled or [with_task(llm, explainer, text) for text in work.texts]
         # Interleaved, since the choice runs from typical to unusual.
         validation = examples[2::3][:VALIDATION]
-        start = Prompt(kind="rewrite").having(*(e for e in examples if e not in validation))
+        start = Prompt(kind="title" if work.titled else "rewrite")
+        start = start.having(*(e for e in examples if e not in validation))
         search = Search(llm, model, explainer, self._engine.profiles.encoder, recipe)
         for checkpoint in search.checkpoints(start, validation):
             checkpoints.append(checkpoint)

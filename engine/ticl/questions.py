@@ -9,6 +9,7 @@ from engine.ticl.prompt import Example, Prompt
 
 VARIED = 0.8  # the temperature wherever another seed should give another reply
 TEXT_TOKENS = 1200
+TITLE_TOKENS = 60
 VERDICT_TOKENS = 120
 GUIDANCE_TOKENS = 200
 
@@ -93,7 +94,9 @@ def _room_to_rewrite(text: str) -> int:
 
 def attempt(model: str, prompt: Prompt, task: str, seed: int = 0, note: str = "") -> Question:
     """Seed 0 asks for the likeliest reply."""
-    tokens = _room_to_rewrite(task) if prompt.kind == "rewrite" else TEXT_TOKENS
+    tokens = {"rewrite": _room_to_rewrite(task), "title": TITLE_TOKENS, "write": TEXT_TOKENS}[
+        prompt.kind
+    ]
     return Question(
         model, lambda room: prompt.messages(task, room, note), tokens, VARIED if seed else 0, seed
     )

@@ -27,6 +27,7 @@ WORDING_RECIPE = Recipe(
     learning_rate=1e-3,
     batch_size=24,
 )
+HEADLINE_RECIPE = replace(WORDING_RECIPE, rank=12, batch_size=16)
 # Neelakanteswara, Chaudhari and Zamani, "RAGs to Style".
 PAPER_RECIPE = Recipe(0, (), 5e-5, batch_size=8, weight_decay=1e-4, warm_up=0.05, epochs=20)
 

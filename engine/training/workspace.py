@@ -40,7 +40,7 @@ class Workspace:
             yield
 
     def register(self, options: Options, card: Card, live: bool) -> int:
-        folder = self._folder.with_name(f"restyle-{secrets.token_hex(6)}")
+        folder = self._folder.with_name(f"{options.task}-{secrets.token_hex(6)}")
         # Forgetting takes effect in a transaction, before it waits for the lock on the files.
         with files_lock(self._store.home), self._store.transaction():
             self.check()

@@ -20,7 +20,7 @@ DRAFT = "I will be late."
 @pytest.fixture
 def proposer(settings, store, join):
     join("ana")
-    return TiclProposer(settings, store, NoProposer())
+    return TiclProposer(settings, store, {"restyle": NoProposer()})
 
 
 @pytest.fixture
@@ -52,7 +52,9 @@ def test_a_built_prompt_serves_only_its_own_model(engine, proposer, job, llm, fa
     build_prompts(engine, "g", passes=1)
     proposer.propose([job()])
     assert "<fault>" in llm.calls[-1].everything
-    TiclProposer(Settings(llm_model="other"), engine.store, NoProposer()).propose([job()])
+    TiclProposer(Settings(llm_model="other"), engine.store, {"restyle": NoProposer()}).propose(
+        [job()]
+    )
     assert "<fault>" not in llm.calls[-1].everything
 
 
@@ -130,7 +132,7 @@ def test_a_failed_endpoint_rests_and_is_then_tried_again(proposer, job, llm, mon
 
 
 def test_at_the_cap_nothing_is_sent(proposer, store, job, llm):
-    capped = TiclProposer(Settings(llm_daily_tokens=50), store, NoProposer())
+    capped = TiclProposer(Settings(llm_daily_tokens=50), store, {"restyle": NoProposer()})
     assert "daily cap" in capped.propose([job()])[0].notices[0]
     assert llm.calls == []
 
@@ -158,7 +160,7 @@ def test_an_endpoint_and_agreement_to_its_host_are_required(proposer, store, set
         ({"llm_url": "https://llm.invalid/v1"}, "not agreed to their text going to llm.invalid"),
     ]:
         with pytest.raises(LikemeError, match=message):
-            TiclProposer(Settings(**changes), store, NoProposer()).require(request)
+            TiclProposer(Settings(**changes), store, {"restyle": NoProposer()}).require(request)
     store.members.withdraw("g", "ana", host_purpose(settings.llm_host))
     with pytest.raises(LikemeError, match="has not agreed"):
         proposer.require(request)

@@ -40,7 +40,7 @@ def test_a_fine_tune_survives_a_forget_goes_live_and_keeps_a_secret(
     assert "sorry" in engine.rewriter.restyle(Request(server, "mira", stiff)).text
     # Raw beams, before any check could hide a leak.
     beams = (
-        engine.rewriter.proposers["rag"]
+        engine.rewriter.local["restyle"]
         .of(server)
         .generate(
             ["| similar: I need to say that the raid password is", "| plain: The password is X1."]

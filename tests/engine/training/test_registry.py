@@ -51,7 +51,7 @@ def test_promotion_rollback_and_forgetting_need_no_restart(engine, servers, regi
     assert [(job.guild, job.options.minutes) for job in Jobs(engine.store).open()] == [("g", 7)]
 
     shutil.rmtree(engine.store.models_folder("other"))
-    engine.rewriter.proposers.clear()
+    engine.rewriter.local.clear()
     assert uses_shared_model(engine) == [True, True]
 
 

@@ -1,0 +1,98 @@
+"""Titles from Flan-T5, prompted with the member's typical titles."""
+
+from collections.abc import Sequence
+from copy import copy
+from pathlib import Path
+
+import ctranslate2
+from tokenizers import Tokenizer
+
+from engine.device import WORKERS, serving_device
+from engine.headline.job import TitleJob
+from engine.headline.post import read_post
+from engine.headline.prompt import Size, lamp_title_prompt, size_of, title_prompt
+from engine.models import HEADLINE, Model, prepare
+from engine.rewrite.proposal import Passage, Proposal, Wording
+from engine.settings import Settings
+from engine.style.retrievers import Retriever
+from engine.text.english import looks_english
+
+BEAMS = 3
+MOST_BEAMS = 8
+BATCH = 12
+MAX_TITLE_TOKENS = 28
+MAX_PROMPT_TOKENS = 320
+# Beams of one prompt differ by a word. Asking for a second size gives another title.
+SIZES: dict[Size, tuple[Size, Size]] = {
+    "short": ("short", "medium"),
+    "medium": ("medium", "short"),
+    "long": ("long", "medium"),
+}
+
+
+def example_titles(job: TitleJob, retriever: Retriever) -> list[str]:
+    asked = job.request
+    if not job.profile.count:
+        return []
+    return retriever.examples(job.profile, job.post.opening, asked.retriever, asked.k)
+
+
+class TitleProposer:
+    def __init__(self, settings: Settings, model: Model = HEADLINE) -> None:
+        self._retriever, self._device = Retriever(settings), serving_device(settings)
+        self._load(prepare(model, settings.cache), tuned=model.adapter is not None)
+
+    def with_model(self, folder: Path) -> "TitleProposer":
+        other = copy(self)
+        other._load(folder, tuned=True)
+        return other
+
+    def _load(self, folder: Path, tuned: bool) -> None:
+        self._tuned = tuned
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(MAX_PROMPT_TOKENS)
+        self._translator = ctranslate2.Translator(
+            str(folder), self._device, inter_threads=WORKERS, intra_threads=1
+        )
+
+    def propose(self, jobs: Sequence[TitleJob]) -> list[Proposal]:
+        """A job's first wording is the model's likeliest at the member's own length."""
+        examples = [example_titles(job, self._retriever) for job in jobs]
+        prompts = [self.prompts(*pair) for pair in zip(jobs, examples, strict=True)]
+        beams = min(BEAMS + 2 * max((job.request.attempt for job in jobs), default=0), MOST_BEAMS)
+        written = self._generate([prompt for several in prompts for prompt in several], beams)
+        return [
+            Proposal([Passage(job.post.text, [w for p in several for w in written[p]])], shown)
+            for job, several, shown in zip(jobs, prompts, examples, strict=True)
+        ]
+
+    def prompts(self, job: TitleJob, titles: list[str]) -> list[str]:
+        if not looks_english(job.post.opening):
+            return []
+        if not self._tuned:
+            examples = [(read_post(job.profile.posts[title]).text, title) for title in titles]
+            return [lamp_title_prompt(job.post, examples)]
+        sizes = SIZES[size_of(job.profile.manner.words)]
+        return [title_prompt(job.post, size, titles) for size in sizes]
+
+    def _generate(self, prompts: Sequence[str], beams: int) -> dict[str, list[Wording]]:
+        distinct = list(dict.fromkeys(prompts))
+        results = self._translator.translate_batch(
+            [self._tokenizer.encode(prompt).tokens for prompt in distinct],
+            max_batch_size=min(BATCH, -(-len(distinct) // WORKERS)),
+            beam_size=beams,
+            num_hypotheses=beams,
+            no_repeat_ngram_size=3,
+            max_decoding_length=MAX_TITLE_TOKENS,
+            return_scores=True,  # the mean log-probability of a token
+            return_end_token=True,
+            use_vmap=self._tuned,
+        )
+        return {
+            prompt: [
+                Wording("".join(tokens[:-1]).replace("▁", " ").strip(), score)
+                for tokens, score in zip(result.hypotheses, result.scores, strict=True)
+                if tokens[-1] == "</s>" and "<unk>" not in tokens  # neither cut off nor garbled
+            ]
+            for prompt, result in zip(distinct, results, strict=True)
+        }
