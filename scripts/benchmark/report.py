@@ -43,7 +43,7 @@ def duration(seconds: float) -> str:
 
 
 def table(rows: Sequence[Row]) -> str:
-    columns = {
+    columns: dict[str, list[object]] = {
         "What": [row.what for row in rows],
         "Time": [duration(row.seconds) for row in rows],
         "Against `transformers`": [row.ratio and f"{row.ratio:.1f}×" for row in rows],

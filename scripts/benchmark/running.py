@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from admin.password import Password
 from engine.app import Engine
 from engine.jobs.nightly import report, start_night
 from engine.settings import load_settings
@@ -17,6 +18,7 @@ from scripts.benchmark.importing import IMPORT
 from scripts.benchmark.measuring import likeme, new_home, watching_children
 from scripts.benchmark.report import GB, Row
 from scripts.benchmark.samples import DRAFTS, GUILD, chat, write_export
+from tests.admin_visitor import look_at_every_page
 from tests.discord_stand_in.community import Community
 from tests.discord_stand_in.server import StandIn, until
 
@@ -39,11 +41,16 @@ async def run(folder: Path, engine: Engine, scales: Sequence[int]) -> list[Row]:
             await community.start("run", folder / "log.txt", **settings)
         rows = [row]
         await community.join_and_be_read([member])
+        password = Password(engine.store).reset()
         for scale in scales:
             size = f"{scale * MESSAGES:,} messages"
             export = write_export(folder / "chat.jsonl", scale * MESSAGES, scale * MEMBERS, scale)
             with watching_children(f"An import of {size} beside it", fits=FITS) as row:
                 await asyncio.to_thread(likeme, *IMPORT, export)
+            rows.append(row)
+            with watching_children("Every page of the admin, once", fits=FITS) as row:
+                if broken := await look_at_every_page(community.stand_in.admin_port, password):
+                    raise click.ClickException(f"These pages were not drawn: {broken}")
             rows.append(row)
             what = f"A nightly run after it: pairs, {TRAINING_SECONDS} s of training, the gate"
             with watching_children(what, fits=FITS) as row:

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import discord
 from aiohttp import web
+from aiohttp.test_utils import unused_port
 from simcord._clock import Clock
 from simcord.backend import Backend, serializers
 from simcord.backend.errors import BackendError
@@ -35,16 +36,19 @@ Found = TypeVar("Found")
 
 class StandIn:
     def __init__(self) -> None:
-        # The clock stands still, so a slow machine misses no deadline.
-        clock = Clock()
-        clock.advance((datetime.now(UTC) - clock.now()).total_seconds())
-        self.backend = Backend(clock=clock)
+        self.backend = Backend(clock=Clock())
+        self.set_clock()
         self.gateway = Gateway(self.backend)
-        self.port = 0
+        self.port, self.admin_port = 0, unused_port()
         self.rate_limited: list[str] = []  # each pattern of a path gets one 429
         self.observers: list[Callable[[str], None]] = []  # told of each path once it is served
         self.application: dict[str, Any] = {"bot_public": False}
         self._processes: list[asyncio.subprocess.Process] = []
+
+    def set_clock(self) -> None:
+        """Between calls it stands still, so that a slow machine misses no deadline."""
+        clock = self.backend.clock
+        clock.advance((datetime.now(UTC) - clock.now()).total_seconds())
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
@@ -69,6 +73,7 @@ class StandIn:
         """Run `likeme COMMAND`, with all of its output in `log`."""
         environment = os.environ | {
             "DISCORD_TOKEN": TOKEN,
+            "LIKEME_ADMIN_PORT": str(self.admin_port),
             "STAND_IN_PORT": str(self.port),
             "PYTHONPATH": os.pathsep.join([str(HERE / "site"), str(HERE.parent.parent)]),
             **settings,
@@ -167,8 +172,8 @@ class StandIn:
         return _json(result, 202 if is_indexing else 200)
 
 
-async def until(condition: Callable[[], Found | None]) -> Found:
-    async with asyncio.timeout(PATIENCE_SECONDS):
+async def until(condition: Callable[[], Found | None], seconds: float = PATIENCE_SECONDS) -> Found:
+    async with asyncio.timeout(seconds):
         while not (found := condition()):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     return found
