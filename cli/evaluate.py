@@ -3,13 +3,14 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, TextIO, get_args
 
 import click
 
 from cli.data import guild_option
 from cli.eval_encoder import encoder
 from cli.eval_ticl import ticl, words
+from cli.train import articles_option, detector_option
 from engine.app import Engine
 from engine.training.recipes import Preset
 
@@ -22,7 +23,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 @click.group("eval", commands=[encoder, ticl, words])
 def evaluate() -> None:
-    """Measure rewrites, TICL, the meaning check or a style encoder."""
+    """Measure rewrites, titles, TICL, the meaning check or a style encoder."""
 
 
 @evaluate.command()
@@ -35,6 +36,33 @@ def rewrites(engine: Engine, guild: str, per_member: int, as_json: bool) -> None
     from engine.evaluation.rewrites import evaluate_rewrites
 
     show(evaluate_rewrites(engine, guild, per_member), as_json)
+
+
+@evaluate.command()
+@guild_option
+@articles_option
+@click.option("--posts", type=click.IntRange(3), default=400, show_default=True, help="At most.")
+@click.option("--samples", type=click.File("w", "utf-8"), help="Write each post's titles there.")
+@detector_option
+@json_option
+@click.pass_obj
+def titles(
+    engine: Engine,
+    guild: str,
+    articles: tuple[Path, ...],
+    posts: int,
+    samples: TextIO | None,
+    detector: str,
+    as_json: bool,
+) -> None:
+    """Title a server's held-out posts with each model, and compare with the real titles."""
+    from engine.evaluation.titles import compare_titles, table_of
+
+    texts, systems = compare_titles(engine, guild, articles, posts, detector)
+    for place, text in enumerate(texts if samples else ()):
+        row = {"text": text} | {name: made.texts[place] for name, (made, _) in systems.items()}
+        print(json.dumps(row, ensure_ascii=False), file=samples)
+    show(table_of(systems), as_json)
 
 
 @evaluate.command()

@@ -1,5 +1,7 @@
 """`likeme train`."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
@@ -9,7 +11,7 @@ from cli.jobs import follow, require_server
 from engine.app import Engine
 from engine.errors import LikemeError
 from engine.ticl.recipes import CALLS, Recipe
-from engine.training.recipes import Preset
+from engine.training.recipes import DETECTOR, Preset, Stages
 
 if TYPE_CHECKING:
     from engine.ticl.building import Outcome
@@ -21,6 +23,17 @@ passes_option = click.option(
     show_default=True,
     help="How often each example is tried.",
 )
+articles_option = click.option(
+    "--articles",
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    multiple=True,
+    help="JSON Lines of titled articles, beside the server's own titles. It may be repeated.",
+)
+detector_option = click.option(
+    "--detector",
+    default=DETECTOR,
+    help='Another classifier with a label "Real", by name or folder.',
+)
 
 
 @click.group()
@@ -28,25 +41,61 @@ def train() -> None:
     """Learn more from a server's texts."""
 
 
+def tuning_options(paper: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for option in (
+            click.pass_obj,
+            click.option("--background", is_flag=True, help="Leave the job to `likeme worker`."),
+            click.option(
+                "--base", help="Another Flan-T5, by name or folder. Default: LIKEME_TRAIN_MODEL."
+            ),
+            click.option(
+                "--preset",
+                type=click.Choice(get_args(Preset)),
+                default="lora",
+                show_default=True,
+                help=paper,
+            ),
+            click.option(
+                "--minutes",
+                type=click.FloatRange(0, min_open=True),
+                help="Train for at most this long. Default: LIKEME_TRAIN_MINUTES.",
+            ),
+            guild_option,
+        ):
+            command = option(command)
+        return command
+
+    return decorate
+
+
 @train.command()
-@guild_option
-@click.option(
-    "--minutes",
-    type=click.FloatRange(0, min_open=True),
-    help="Train for at most this long. Default: LIKEME_TRAIN_MINUTES.",
-)
-@click.option(
-    "--preset",
-    type=click.Choice(get_args(Preset)),
-    default="lora",
-    show_default=True,
-    help="paper trains every weight for 20 epochs, and wants a GPU.",
-)
-@click.option("--base", help="Another Flan-T5, by name or folder. Default: LIKEME_TRAIN_MODEL.")
-@click.option("--background", is_flag=True, help="Leave the job to `likeme worker`.")
-@click.pass_obj
-def restyle(engine: Engine, guild: str, background: bool, **options: Any) -> None:
+@tuning_options("paper trains every weight for 20 epochs, and wants a GPU.")
+def restyle(engine: Engine, **options: Any) -> None:
     """Fine-tune Flan-T5 for a server. The result serves only if it beats the live model."""
+    _run_job(engine, **options)
+
+
+@train.command()
+@click.option(
+    "--stages",
+    type=click.Choice(get_args(Stages)),
+    default="both",
+    show_default=True,
+    help="ppo alone goes on from the live model.",
+)
+@articles_option
+@detector_option
+@tuning_options("paper rewards the detector's verdict alone.")
+def headline(
+    engine: Engine, stages: Stages, articles: tuple[Path, ...], detector: str, **options: Any
+) -> None:
+    """Tune a server's headlines, supervised and by PPO. The result serves only if it is better."""
+    details = {"stages": stages, "articles": list(map(str, articles)), "detector": detector}
+    _run_job(engine, task="headline", details=details, **options)
+
+
+def _run_job(engine: Engine, guild: str, background: bool, **options: Any) -> None:
     from engine.store.jobs import Jobs, Options
 
     require_server(engine, guild)

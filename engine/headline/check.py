@@ -9,7 +9,7 @@ import regex
 
 from engine.headline.manner import MAX_TITLE_CHARACTERS
 from engine.headline.post import Post
-from engine.headline.terms import DANGLING, NEGATORS, is_content, stem, terms, tokens
+from engine.headline.terms import DANGLING, NEGATORS, is_content, stem, telling_terms, terms, tokens
 from engine.rewrite.facts import days
 from engine.text.protect import protect
 
@@ -29,10 +29,17 @@ TROUBLE = frozenset(
     )
 )
 WORKING = frozenset(terms("working"))
+STOPPING = frozenset(terms("stop"))
 CALLED_OFF = regex.compile(r"(?i)\b(?:cancel\w*|postpon\w+|called off|resched\w+|delayed)\b")
 CLAUSE_END = regex.compile(r"[,;:.?!](?: |\Z)| (?:but|and|so|because|when|if|although) ")
+# A report often names what does work, for contrast.
+UNAFFECTED = regex.compile(
+    r"(?i)(?<!n'?t |not |never |nothing )\b(?:works|worked|(?:is|are|was|runs?|looks?|seems?) "
+    r"(?:fine|ok|okay|normal|right)|without (?:any )?(?:issues?|problems?))\b"
+)
 # "to Friday" and "from Friday" are different facts.
 DIRECTIONS = frozenset("from to until till before after under over since".split())
+AUXILIARIES = frozenset("cant cannot dont doesnt didnt wont".split())
 NEARBY = 4
 
 
@@ -45,6 +52,9 @@ class TitleCheck:
             self._known |= SALE
         self._denied, self._affirmed = _polarity(post.text)
         self._is_negative = bool(NEGATORS & {*self._tokens} or TROUBLE & {*self._stems})
+        self._unaffected = _unaffected(post)
+        self._subjects = telling_terms(post.text) or {*self._stems}
+        self._pairs = {*pairwise(self._tokens)}
         if self._is_negative:
             self._known |= WORKING
 
@@ -52,17 +62,32 @@ class TitleCheck:
         found = tokens(title)
         if len(title) > MAX_TITLE_CHARACTERS:
             return "is too long for a thread's name"
-        if not terms(title) or _is_garbled(title, found):
+        if not terms(title) or _is_garbled(title, found) or self._is_misjoined(found):
             return "is not a whole phrase"
         if any(span not in self._post.text for span in _links(title)):
             return "adds a link, mention or emoji"
         if new := [term for term in terms(title) if term not in self._known]:
             return "adds a number" if new[0][0].isdigit() else "adds a name or a claim"
-        if not {*terms(title)} & {*self._stems}:
+        if not {*terms(title)} & self._subjects:
             return "names nothing of the text"
+        if {*terms(title)} & self._unaffected and not UNAFFECTED.search(title):
+            return "blames what the text says is fine"
         if self._misplaces_value(title, found):
             return "misplaces a number or a day"
         return "reverses the text" if self._reverses(title, found) else None
+
+    def _is_misjoined(self, found: list[str]) -> bool:
+        """A small model writes "doesn't syncing" and "can't calculators"."""
+        return any(
+            (negator, word) not in self._pairs
+            and stem(word) not in WORKING
+            and (
+                word.endswith(("ing", "ed", "s"))
+                if negator in AUXILIARIES
+                else negator == "no" and word.endswith(("ing", "ed"))
+            )
+            for negator, word in pairwise(found)
+        )
 
     def _misplaces_value(self, title: str, found: list[str]) -> bool:
         """Each number stays with what it counts, and each number or day with its direction."""
@@ -88,11 +113,11 @@ class TitleCheck:
             return not all(map(self._may_deny, denied)) or not self._is_negative
         if CALLED_OFF.search(self._post.opening) and not CALLED_OFF.search(title):
             return bool(days(title.lower()) or regex.search(r"(?i)\d|\b(?:today|tonight)", title))
-        if title.endswith("?") or TROUBLE & affirmed:
-            return False
-        return bool(affirmed & self._denied - self._affirmed) or (
-            bool(affirmed & WORKING) and not WORKING & self._affirmed
-        )
+        if not denied <= self._denied | WORKING and STOPPING & self._affirmed:
+            return not title.endswith("?")  # it stops something else than the post does
+        only_denied = self._denied - self._affirmed | WORKING - self._affirmed
+        asks_or_complains = title.endswith("?") or TROUBLE & affirmed - only_denied
+        return bool(affirmed & only_denied) and not asks_or_complains
 
     def _may_deny(self, term: str) -> bool:
         clauses = [c for c in CLAUSE_END.split(self._post.text) if term in terms(c)]
@@ -104,18 +129,32 @@ class TitleCheck:
 
 
 def _polarity(text: str) -> tuple[set[str], set[str]]:
-    """The terms that follow a negation or "stopped", and all the others."""
+    """The terms that follow a negation or "stop", and all the others."""
     denied, affirmed = set[str](), set[str]()
     for clause in CLAUSE_END.split(text):
         denying = False
         for token in tokens(clause):
-            if token in NEGATORS or token in ("stopped", "stops"):
+            if token in NEGATORS or stem(token) in STOPPING:
                 denying = True
                 affirmed.add(stem(token))
             elif is_content(token) and token not in ("longer", "able", "seem", "more"):
                 (denied if denying else affirmed).add(stem(token))
                 denying = False
     return denied, affirmed
+
+
+def _unaffected(post: Post) -> set[str]:
+    """The terms that occur only where the post says that something works."""
+    fine, rest = set[str](), set[str]()
+    for sentence in post.sentences:
+        *earlier, last = regex.split(r",? (?:but|(?:even |al)?though) ", sentence)
+        for part in (*earlier, last):
+            works = UNAFFECTED.search(part)
+            # In "Export works in Chrome but not in Safari", the subject belongs to both halves.
+            start = len(part) if not works else works.start() if part in earlier else 0
+            rest.update(terms(part[:start]))
+            fine.update(terms(part[start:]))
+    return fine - rest - FRAMING - WORKING if rest else set()
 
 
 def _is_garbled(title: str, found: list[str]) -> bool:

@@ -1,13 +1,12 @@
 """From proposed titles to the three that are shown: check, rank, apply habits."""
 
-import math
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import islice
 
 from engine.headline.check import TitleCheck
 from engine.headline.extracts import extracts, first_words
 from engine.headline.job import TitleJob
 from engine.headline.manner import MAX_TITLE_CHARACTERS, in_sentence_case
+from engine.headline.rank import TitleRanker
 from engine.headline.terms import terms
 from engine.rewrite.check import copies_history
 from engine.rewrite.proposal import Proposal, Wording
@@ -17,12 +16,7 @@ from engine.style.habits.tally import avoided
 from engine.text.english import looks_english
 
 TITLES = 3
-# The share of terms that two titles may have in common and still be a choice.
-MOST_OVERLAP = 0.8
-# In the units of the model's mean log-probability of a token.
-STYLE_WEIGHT = 0.3
-LENGTH_WEIGHT = 0.3
-SPLICE_WEIGHT = 0.4
+OVERLAP_COST = 0.75
 
 OWN_WORDS = "No written title passed the checks, so these are taken from the text's own words."
 NOT_ENGLISH = "Titles are written only in English, so these are taken from the text's own words."
@@ -32,20 +26,20 @@ CUT = f"Only the first {MAX_DRAFT_CHARACTERS:,} characters of the text were read
 
 def choose_titles(job: TitleJob, proposal: Proposal, encoder: Encoder) -> Rewrite:
     post, check, attempt = job.post, TitleCheck(job.post), job.request.attempt
-    passed, dropped = [], []
-    for written, confidence in (w for passage in proposal.passages for w in passage.wordings):
+    proposed, passed, dropped = proposal.passages[0].wordings, [], []
+    for written, confidence in proposed:
         title = in_sentence_case(written, post)
         if fault := check.fault(title) or _personal_fault(title, job):
             dropped.append(Dropped(written, fault))
         else:
             passed.append(Wording(title, confidence))
     wanted = TITLES * (attempt + 1)
-    titles = _different(_best_first(passed, job, encoder))
-    if len(titles) < wanted:
-        cut = (in_sentence_case(extract, post) for extract in extracts(post))
-        titles = _different([*titles, *(title for title in cut if not check.fault(title))])
-    if len(titles) < TITLES:
-        titles = _different([*titles, first_words(post)])
+    cut = (Wording(in_sentence_case(text, post), merit) for text, merit in extracts(post))
+    sound = list(islice((one for one in cut if not check.fault(one.text)), 2 * wanted))
+    titles = _varied(TitleRanker(job, proposed, encoder).merits([*passed, *sound]), wanted)
+    start = first_words(post)
+    if len(titles) < TITLES and terms(start) not in map(terms, titles):
+        titles.append(start)
     turns = range(wanted - TITLES, wanted - TITLES + min(TITLES, len(titles)))
     typed = (job.profile.manner.typed(titles[turn % len(titles)]) for turn in turns)
     text, *others = (title[:MAX_TITLE_CHARACTERS] for title in typed)
@@ -68,34 +62,20 @@ def _personal_fault(title: str, job: TitleJob) -> str | None:
     return None
 
 
-def _best_first(wordings: Sequence[Wording], job: TitleJob, encoder: Encoder) -> list[str]:
-    if not wordings:
-        return []
-    manner = job.profile.manner
-    likeness = encoder.encode([manner.typed(one.text) for one in wordings]) @ job.profile.mean
-    sentences = [set(terms(sentence)) for sentence in job.post.sentences]
+def _varied(merits: dict[str, float], count: int) -> list[str]:
+    """Best first, but a title loses by its likeness to those before it."""
+    left = {title: set(terms(title)) for title in merits}
+    chosen: dict[str, set[str]] = {}
 
-    def merit(place: int) -> float:
-        title, confidence = wordings[place]
-        # Words that the post never has in one sentence may make a claim that it does not.
-        splices = sum(
-            not any({*pair} <= sentence for sentence in sentences)
-            for pair in pairwise(term for term in terms(title) if any(term in s for s in sentences))
+    def worth(title: str) -> float:
+        mine = left[title]
+        shared = max(
+            (len(mine & other) / len(mine | other) for other in chosen.values()), default=0
         )
-        return (
-            confidence
-            + STYLE_WEIGHT * float(likeness[place])
-            - LENGTH_WEIGHT * abs(math.log(len(title.split()) / manner.words))
-            - SPLICE_WEIGHT * splices
-        )
+        return merits[title] - OVERLAP_COST * shared**2
 
-    return [wordings[place].text for place in sorted(range(len(wordings)), key=merit, reverse=True)]
-
-
-def _different(titles: Iterable[str]) -> list[str]:
-    kept: dict[str, set[str]] = {}
-    for title in titles:
-        mine = set(terms(title)) or {title}
-        if all(len(mine & other) / len(mine | other) < MOST_OVERLAP for other in kept.values()):
-            kept[title] = mine
-    return list(kept)
+    while left and len(chosen) < count:
+        best = max(left, key=worth)
+        chosen[best] = left[best]
+        left = {title: mine for title, mine in left.items() if mine != chosen[best]}
+    return list(chosen)

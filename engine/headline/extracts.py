@@ -1,4 +1,4 @@
-"""Titles cut from the post's own words, for when the model gives too few."""
+"""Titles cut from the post's own words, which stand in for the model's weaker ones."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,11 +8,13 @@ import regex
 
 from engine.headline.manner import MAX_TITLE_CHARACTERS
 from engine.headline.post import Post
-from engine.headline.terms import DANGLING, is_content, terms, tokens
-from engine.text.english import rank, words
+from engine.headline.terms import DANGLING, is_content, telling_terms, terms, tokens
+from engine.rewrite.proposal import Wording
 from engine.text.sentences import ASKS
 
 MOST_WORDS = 14
+# So that a good extract outranks a title that the model was unsure of.
+CONFIDENCE, POINT = -0.95, 0.1
 LEAD_IN = regex.compile(
     r"(?i)^(?:(?:so|ok|okay|well|also|but|and|anyway|basically|btw|just|sadly|unfortunately|please"
     r"|good news|(?:just )?(?:a )?(?:quick |friendly )?reminder(?: that)?|note that|fyi"
@@ -28,24 +30,23 @@ DEPENDENT = regex.compile(
     r"(?i)(?:it|its|that|this(?= is| was)|they|he|she|which|if|when|whenever|because|since|after"
     r"|although|even|or|then|as|every time|is (?:it|that|this)|any)\b"
 )
-TELLING_RANK = 300
 
 
-def extracts(post: Post) -> list[str]:
-    """Best first: whole sentences and clauses, and then runs of telling words."""
+def extracts(post: Post) -> list[Wording]:
+    """Sentences, clauses and runs of content words, best first."""
     counts = Counter(terms(post.text))
     merits: dict[str, float] = {}
     for place, sentence in enumerate(post.sentences):
         for order, piece in enumerate(_pieces(sentence)):
-            telling = {t for word in words(piece) if rank(word) > TELLING_RANK for t in terms(word)}
-            weight = sum(min(counts[term], 2) for term in telling)
+            weight = sum(min(counts[term], 2) for term in telling_terms(piece))
             if len(piece.split()) >= 3 and weight:
                 leaning = 2.0 * bool(DEPENDENT.match(piece))
                 merit = min(weight, 4) + piece.endswith("?") - leaning
                 merits.setdefault(piece, merit - 1.5 * min(place, 3) - 0.3 * order)
-    ranked = sorted(merits, key=lambda piece: -merits[piece])
-    sound = [piece for piece in ranked if merits[piece] > 0]
-    return list(dict.fromkeys([*sound, *_phrases(post), *ranked]))
+    for phrase in _phrases(post):
+        merits.setdefault(phrase, -2)
+    found = (Wording(text, CONFIDENCE + POINT * merit) for text, merit in merits.items())
+    return sorted(found, key=lambda one: -one.confidence)
 
 
 def first_words(post: Post, count: int = MOST_WORDS) -> str:

@@ -16,8 +16,8 @@ class TitleJob(Job):
     post: Post
 
 
-def title_job(request: Request, profile: TitleProfile) -> TitleJob:
-    post = read_post(request.text)
+def title_job(request: Request, profile: TitleProfile, post: Post | None = None) -> TitleJob:
+    post = post or read_post(request.text)
     if not post.sentences:
         raise LikemeError(
             "That text has no words to make a title from. Links, mentions, emoji, code blocks and "

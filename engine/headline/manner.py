@@ -45,7 +45,8 @@ class Manner:
         if word[1:] != word[1:].lower():  # as in iPhone
             return word
         if self.case == "lower":
-            plain = PRONOUN_I.fullmatch(word) or (is_first and is_common(word.lower()))
+            opens_name = regex.match(r" (?!I\b)\p{Lu}\p{Ll}", match.string[match.end() :])
+            plain = PRONOUN_I.fullmatch(word) or (is_first and not opens_name)
             return word.lower() if plain else word
         major = self.case == "title" and word not in MINOR
         return (

@@ -4,11 +4,11 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from cachetools import TTLCache
 
+from engine.articles.article import Article, titled_by
 from engine.headline.manner import Manner, manner_of_chat, manner_of_titles
 from engine.redact import redact
 from engine.store.feedback import Feedback
@@ -22,11 +22,6 @@ NEWEST_TITLES = 100
 CHAT_MESSAGES = 60
 
 
-class Titled(NamedTuple):
-    text: str
-    title: str
-
-
 @dataclass(frozen=True, eq=False)
 class TitleProfile(Profile):
     """Its `texts` are titles, so retrievers and the check for copies work on them unchanged."""
@@ -37,11 +32,11 @@ class TitleProfile(Profile):
 
 
 def title_profile(
-    titled: Sequence[Titled], encoder: Encoder, chat: Sequence[str] = ()
+    titled: Sequence[Article], encoder: Encoder, chat: Sequence[str] = ()
 ) -> TitleProfile:
     """`titled` is newest first."""
     posts: dict[str, str] = {}
-    for text, title in titled[:NEWEST_TITLES]:
+    for _, text, title in titled[:NEWEST_TITLES]:
         posts.setdefault(" ".join(redact(title).split()), text)
     titles = list(posts)
     vectors = encoder.encode(titles or list(chat) or ["Title"])
@@ -72,11 +67,8 @@ class TitleProfiles:
         with self._lock:
             then, profile = self._kept.pop((guild, member), (None, None))
         if profile is None or then != (now, len(preferred)):
-            titled = [Titled(one.draft, one.preferred) for one in reversed(preferred)]
-            titled += [
-                Titled(stored.text, stored.title or "")
-                for stored in self._store.texts.recent(guild, member, NEWEST_TITLES, titled=True)
-            ]
+            stored = self._store.texts.recent(guild, member, NEWEST_TITLES, titled=True)
+            titled = titled_by(member, preferred, stored)
             chat = [] if titled else self._chat(guild, member)
             profile = title_profile(titled, self._profiles.encoder, chat)
         with self._lock:

@@ -5,6 +5,7 @@ from functools import lru_cache
 import regex
 
 from engine.rewrite.facts import NUMBER_WORDS, THOUSANDS
+from engine.text.english import rank
 
 # Words that state nothing by themselves. Apostrophes are left out, as many people do.
 FUNCTION_WORDS = frozenset(
@@ -26,6 +27,7 @@ DANGLING = frozenset(
     """a an the and or but so if than as at by from of to with into vs is are was were my our your
     their its i we when while because since very not no will has have""".split()
 )
+TELLING_RANK = 300
 TOKEN = regex.compile(r"\d+(?:[.:]\d+)*|\p{L}[\p{L}\p{M}]*(?:'\p{L}+)?")
 ENDING = regex.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s|ly)$")
 
@@ -47,6 +49,15 @@ def stem(token: str) -> str:
 
 def is_content(token: str) -> bool:
     return token not in FUNCTION_WORDS and token not in NEGATORS
+
+
+def telling_terms(text: str) -> set[str]:
+    """Those that can name a subject, as the commonest words cannot."""
+    return {
+        stem(token)
+        for token in filter(is_content, tokens(text))
+        if min(rank(token), rank(stem(token))) > TELLING_RANK
+    }
 
 
 def terms(text: str) -> list[str]:

@@ -2,16 +2,18 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from importlib import import_module
 
 from engine.app import Engine
 from engine.errors import LikemeError
-from engine.store.jobs import Job, Jobs
+from engine.store.jobs import Job, Jobs, Options
 from engine.store.registry import Registry
 from engine.ticl.access import has_agreed
 from engine.training.fine_tune import FineTune
 from engine.training.origins import Declined
 from engine.training.recipes import Step
+from engine.training.tuning import Tuning
 from engine.training.workspace import DataWithdrawnError
 
 SECONDS_BETWEEN_UPDATES = 2
@@ -27,16 +29,18 @@ def perform(engine: Engine, job: Job) -> str:
         return result
     minutes = job.options.minutes or engine.settings.train_minutes
     try:
-        return _night(engine, job, minutes) if job.night else _fine_tune(engine, job, minutes)
+        return _night(engine, job, minutes) if job.night else tune(FineTune, engine, job, minutes)
     finally:
         Registry(engine.store).prune(job.guild)
 
 
-def _fine_tune(engine: Engine, job: Job, minutes: float) -> str:
+def tune(
+    kind: Callable[[Engine, str, Options], Tuning], engine: Engine, job: Job, minutes: float
+) -> str:
     while True:
         reporter = Reporter(Jobs(engine.store), job.id)
         try:
-            tuning = FineTune(engine, job.guild, job.options)
+            tuning = kind(engine, job.guild, job.options)
             if job.night and tuning.was_tried():
                 return "Not trained: nothing has changed."
             return tuning.run(minutes, job.deaths, reporter.log, reporter.watch)
@@ -55,7 +59,7 @@ def _night(engine: Engine, job: Job, most_minutes: float) -> str:
     if (left := _minutes_left(engine, job)) < FEWEST_MINUTES:
         return " ".join([*parts, "Not trained: the night's time is spent."])
     try:
-        parts.append(_fine_tune(engine, job, min(most_minutes, left)))
+        parts.append(tune(FineTune, engine, job, min(most_minutes, left)))
     except Declined as reason:
         parts.append(f"Not trained. {reason}")
     return " ".join(parts)
@@ -93,5 +97,5 @@ class Reporter:
             self._lines = due
             self.log(
                 f"{step.done:4.0%}  step {step.number}, loss {step.loss:.3f}, "
-                f"{step.examples:,} pairs in {step.seconds:.0f} s"
+                f"{step.examples:,} examples in {step.seconds:.0f} s"
             )

@@ -5,13 +5,14 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import BaseModel
 
 from engine.app import Engine
+from engine.articles.article import titled_by
 from engine.errors import LikemeError
-from engine.headline.profiles import NEWEST_TITLES, Titled, title_profile
+from engine.headline.profiles import NEWEST_TITLES, title_profile
 from engine.llm.endpoint import Endpoint
 from engine.llm.journal import Journal, Replies
 from engine.llm.models import configured_explainer, configured_model
@@ -78,7 +79,8 @@ def build_prompts(
     with closing(Endpoint(engine.settings, engine.store, background=True)) as endpoint:
         for one in _members(engine, guild, member):
             titled = engine.store.texts.recent(guild, one.member, FEWEST_TEXTS, titled=True)
-            for task in get_args(Task) if len(titled) == FEWEST_TEXTS else ["restyle"]:
+            tasks: list[Task] = ["restyle", "headline"]
+            for task in tasks if len(titled) == FEWEST_TEXTS else tasks[:1]:
                 builder = _Builder(engine, endpoint, one, task, calls, deadline)
                 outcomes.append(builder.run(passes, again))
                 report(outcomes[-1])
@@ -137,13 +139,12 @@ class _Builder:
 
     def _titles(self, guild: str, member: str) -> tuple[Work, list[int]]:
         stored = self._engine.store.texts.recent(guild, member, NEWEST_TITLES, titled=True)
-        titled = {Titled(one.text, one.title or ""): one.id for one in stored}
-        profile = title_profile(list(titled), self._engine.profiles.encoder)
+        profile = title_profile(titled_by(member, [], stored), self._engine.profiles.encoder)
         chosen = {profile.posts[title]: title for title in profile.typical(EXAMPLES + VALIDATION)}
         if len(chosen) < FEWEST_TEXTS:
             raise TooFewTexts(f"A prompt for headlines needs {FEWEST_TEXTS} different titles.")
         work = Work(texts=[], titled=[title_example(*pair) for pair in chosen.items()])
-        return work, [text_id for one, text_id in titled.items() if one.text in chosen]
+        return work, [one.id for one in stored if one.text in chosen]
 
     def _messages(self, guild: str, member: str) -> tuple[Work, list[int]]:
         stored = self._engine.store.texts.recent(guild, member, TEXTS_SEARCHED)

@@ -1,16 +1,18 @@
-"""The same training function on a Ray cluster. Pairs go out and weights come back, as bytes."""
+"""The same training function on a Ray cluster. Lessons go out and weights come back, as bytes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from engine.errors import LikemeError
-from engine.training.recipes import Recipe, Run, Step
-from engine.training.wording_pairs import Pair
+from engine.training.recipes import History, Run, Step
 
 POLL_SECONDS = 2
+# From the base model, the lessons, where to write, the recipe and the run.
+Train = Callable[[str, Any, Path, Any, Run], History]
 
 
 class Trainer:
@@ -23,10 +25,14 @@ class Trainer:
         return self._step
 
     def train(
-        self, base: str, pairs: Sequence[Pair], recipe: Recipe, start: bytes | None, seconds: float
-    ) -> tuple[bytes, list[float]]:
-        from engine.training.wording import train_wording
-
+        self,
+        train: Train,
+        base: str,
+        lessons: Any,
+        recipe: Any,
+        start: bytes | None,
+        seconds: float,
+    ) -> tuple[bytes, History]:
         # No checkpoints: forgetting could not reach one that a killed job left here.
         run = Run(seconds=seconds, checkpoints=False, watch=lambda s: setattr(self, "_step", s))
         with TemporaryDirectory() as folder:
@@ -34,13 +40,13 @@ class Trainer:
             if start:
                 first.write_bytes(start)
                 run = replace(run, start=first)
-            losses = train_wording(base, pairs, output, recipe, run)
-            return output.read_bytes(), losses
+            history = train(base, lessons, output, recipe, run)
+            return output.read_bytes(), history
 
 
 def train_on_cluster(
-    address: str, base: str, pairs: Sequence[Pair], output: Path, recipe: Recipe, run: Run
-) -> list[float]:
+    address: str, train: Train, base: str, lessons: Any, output: Path, recipe: Any, run: Run
+) -> History:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_AUTH_MODE", "token")  # what `ray start` expects by default
     try:
@@ -54,13 +60,13 @@ def train_on_cluster(
             gpus = min(1, ray.cluster_resources().get("GPU", 0))
             actor = ray.remote(num_cpus=1, num_gpus=gpus, max_concurrency=2)(Trainer).remote()
             start = run.start.read_bytes() if run.start else None
-            result = actor.train.remote(base, pairs, recipe, start, run.seconds)
+            result = actor.train.remote(train, base, lessons, recipe, start, run.seconds)
             finished = False
             while not finished:
                 finished = bool(ray.wait([result], timeout=POLL_SECONDS)[0])
                 if run.watch and (step := ray.get(actor.step.remote())):
                     run.watch(step)
-            weights, losses = ray.get(result)
+            weights, history = ray.get(result)
     except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
         # Its message may quote the arguments, which are members' text.
         raise LikemeError(
@@ -69,4 +75,4 @@ def train_on_cluster(
         ) from error
     with run.writing():
         output.write_bytes(weights)
-    return list(losses)
+    return History(*history)

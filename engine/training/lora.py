@@ -53,7 +53,7 @@ def train_lora(
 ) -> list[float]:
     """Adapt `model` in place and write the result. A rerun resumes. Returns each step's loss."""
     torch.manual_seed(0)
-    model = _adapted(model, recipe, run.start) if recipe.rank else model.train()
+    model = adapted(model, recipe, run.start) if recipe.rank else model.train()
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     optimizer = torch.optim.AdamW(
         weights.values(), recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
@@ -95,22 +95,26 @@ def train_lora(
 
     with run.writing():
         if recipe.rank:
-            halved = {name: part.half() for name, part in get_peft_model_state_dict(model).items()}
-            save_file(halved, output, metadata={"scale": str(float(LORA_SCALE))})
+            save_adapter(model, output)
         else:
             save_file(weights, output)
         checkpoint.unlink(missing_ok=True)
     return losses
 
 
-def _adapted(model: Any, recipe: Recipe, start: Path | None) -> Any:
+def adapted(model: Any, recipe: Recipe, start: Path | None) -> Any:
     config = LoraConfig(
         r=recipe.rank, lora_alpha=LORA_SCALE * recipe.rank, target_modules=[*recipe.modules]
     )
-    adapted = get_peft_model(model, config).eval()  # dropout costs a third of the time on a CPU
+    wrapped = get_peft_model(model, config).eval()  # dropout costs a third of the time on a CPU
     if start:
-        set_peft_model_state_dict(adapted, load_file(start))
-    return adapted
+        set_peft_model_state_dict(wrapped, load_file(start))
+    return wrapped
+
+
+def save_adapter(model: Any, output: Path) -> None:
+    halved = {name: part.half() for name, part in get_peft_model_state_dict(model).items()}
+    save_file(halved, output, metadata={"scale": str(float(LORA_SCALE))})
 
 
 def _show(step: Step) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.errors import LikemeError
 from engine.redact import redact
+from engine.rewrite.request import Task
 from engine.store import Member, Origin, Store, StoredText
 from engine.store.feedback import Feedback, Preference
 from engine.store.permissions import Permissions
@@ -30,6 +31,13 @@ class Material:
     permitted: bool
     erasures: int
 
+    def counts(self) -> dict[str, int]:
+        return {
+            "texts": sum(map(len, self.texts.values())),
+            "texts_barred": self.barred,
+            "feedback": sum(map(len, self.feedback.values())),
+        }
+
     def too_little(self, reason: str) -> Declined:
         if self.barred:
             return Declined(
@@ -50,23 +58,28 @@ class Material:
         )
 
 
-def trainable(store: Store, guild: str) -> Material:
-    """Raises Declined where there is nothing. What holds a secret or contact detail is left out."""
+def trainable(store: Store, guild: str, task: Task = "restyle") -> Material:
+    """What holds a secret or contact detail is left out.
+
+    Raises Declined where there is nothing to restyle. Headlines can still learn from articles.
+    """
     erasures, permitted = Registry(store).erasures(guild), Permissions(store).of(guild) is not None
     members, texts, feedback, barred = store.members.list(guild), {}, {}, 0
     for name in (member.member for member in members):
         distinct: dict[str, StoredText] = {}
-        for stored in store.texts.recent(guild, name):
+        for stored in store.texts.recent(guild, name, titled=task == "headline"):
             if not (permitted or stored.origin == Origin.OWN):
                 barred += 1
-            elif len(distinct) < NEWEST_TEXTS and _is_harmless(stored.text):
+            elif len(distinct) < NEWEST_TEXTS and _is_harmless(
+                f"{stored.text}\n{stored.title or ''}"
+            ):
                 distinct.setdefault(wording_of(stored.text), stored)
         texts[name] = list(distinct.values())
         # Feedback comes through interactions, so it is Discord's too.
-        given = Feedback(store).of(guild, name) if permitted else []
+        given = Feedback(store).of(guild, name, task) if permitted else []
         feedback[name] = [one for one in given if _is_harmless(f"{one.draft}\n{one.preferred}")]
     material = Material(guild, members, texts, feedback, barred, permitted, erasures)
-    if not any(texts.values()):
+    if task == "restyle" and not any(texts.values()):
         raise material.too_little("Nothing here may be trained on.")
     return material
 

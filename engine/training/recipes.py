@@ -1,13 +1,15 @@
 """Settings of a training run. No torch here, so that planning a job costs little."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 Preset = Literal["lora", "paper"]
+Stages = Literal["both", "supervised", "ppo"]
+DETECTOR = "openai-community/roberta-base-openai-detector"
 
 
 @dataclass(frozen=True)
@@ -57,3 +59,57 @@ class Run:
     watch: Callable[[Step], None] | None = None
     # Entered around each write of weights. It may raise to forbid the write.
     writing: Callable[[], AbstractContextManager[object]] = nullcontext
+
+
+class History(NamedTuple):
+    losses: Sequence[float]  # of each supervised step
+    checkpoints: Sequence[dict[str, float]] = ()  # figures on validation, with the PPO "round"
+
+    def counts(self) -> dict[str, int]:
+        rounds = {"rounds": int(self.checkpoints[-1]["round"])} if self.checkpoints else {}
+        return {"steps": len(self.losses)} | rounds
+
+    def best(self) -> dict[str, float]:
+        """Of the checkpoint that was kept."""
+        kept = max(self.checkpoints, key=lambda figures: figures["merit"], default={})
+        return {f"kept_{name}": value for name, value in kept.items()}
+
+
+@dataclass(frozen=True)
+class PpoRecipe:
+    prompts: int = 16  # in a round
+    samples: int = 4  # titles for each prompt
+    temperature: float = 0.7  # near the likeliest titles, which are the ones that get served
+    epochs: int = 2  # over a round's titles
+    batch_size: int = 32
+    learning_rate: float = 3e-4
+    clip: float = 0.2
+    kl_penalty: float = 0.02
+    value_weight: float = 0.5
+    gamma: float = 1.0
+    lam: float = 0.95
+    passes: int = 3  # over the posts, if the time allows
+    checkpoints: int = 5
+
+
+@dataclass(frozen=True)
+class Reward:
+    """The detector's probability of "human", and the weights of what is added to it."""
+
+    detector: str = DETECTOR
+    faithfulness: float = 0.25
+    style: float = 0.25
+
+
+@dataclass(frozen=True)
+class TitleRecipe:
+    stages: Stages
+    supervised: Recipe
+    ppo: PpoRecipe
+    reward: Reward
+    style_model: str | None = None
+
+
+def title_recipe(preset: Preset, stages: Stages, detector: str = DETECTOR) -> TitleRecipe:
+    reward = Reward(detector, 0, 0) if preset == "paper" else Reward(detector)
+    return TitleRecipe(stages, replace(HEADLINE_RECIPE, learning_rate=7e-4), PpoRecipe(), reward)

@@ -22,6 +22,7 @@ CGROUP_FILES = (
 FIXED_BYTES = 1.4e9
 # Converting holds two copies in fp32. A full fine-tune has gradients and AdamW's two moments too.
 BYTES_PER_WEIGHT, BYTES_PER_TRAINED_WEIGHT = 10, 20
+DETECTOR_BYTES = 1.2e9  # with PPO's second decoder and its batches
 BUSY_PERCENT = 20
 
 
@@ -60,9 +61,9 @@ def weight_count(base: str) -> int:
         ) from error
 
 
-def require_memory(base: str, every_weight: bool) -> None:
+def require_memory(base: str, every_weight: bool, more: float = 0) -> None:
     each = BYTES_PER_TRAINED_WEIGHT if every_weight else BYTES_PER_WEIGHT
-    needed, free = FIXED_BYTES + each * weight_count(base), free_memory()
+    needed, free = FIXED_BYTES + more + each * weight_count(base), free_memory()
     if needed > free:
         raise Declined(
             f"Tuning {base} needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB "

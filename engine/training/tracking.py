@@ -3,10 +3,10 @@
 import logging
 import os
 import time
-from collections.abc import Sequence
 
 from engine.settings import Settings
 from engine.store.registry import Card
+from engine.training.recipes import History
 
 EXPERIMENT = "likeme"
 MOST_LOSSES = 500
@@ -16,7 +16,7 @@ def tracking_uri(settings: Settings) -> str:
     return settings.mlflow_uri or f"sqlite:///{(settings.home / 'mlflow.db').as_posix()}"
 
 
-def track(settings: Settings, name: str, card: Card, losses: Sequence[float]) -> None:
+def track(settings: Settings, name: str, card: Card, history: History) -> None:
     os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
     # Its own retries would hold a job for minutes when the server is down.
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
@@ -25,8 +25,14 @@ def track(settings: Settings, name: str, card: Card, losses: Sequence[float]) ->
     from mlflow.entities import Metric, Param
 
     logging.getLogger("mlflow").setLevel(logging.WARNING)
-    now, stride = int(1000 * time.time()), len(losses) // MOST_LOSSES + 1
-    metrics = [Metric("loss", loss, now, step) for step, loss in enumerate(losses)][::stride]
+    now, stride = int(1000 * time.time()), len(history.losses) // MOST_LOSSES + 1
+    metrics = [Metric("loss", loss, now, step) for step, loss in enumerate(history.losses)][
+        ::stride
+    ]
+    for figures in history.checkpoints:
+        metrics += [
+            Metric(key, value, now, int(figures["round"])) for key, value in figures.items()
+        ]
     metrics += [Metric(key, value, now, 0) for key, value in card.scores.items()]
     params = [Param(key, str(value)) for key, value in (card.settings | card.data).items()]
     # Jobs that end together must not both create the tables or the experiment.

@@ -26,6 +26,13 @@ def training_device(wanted: str) -> str:
     return "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
 
 
+def load_flan(base: str, device: str) -> tuple[Any, Any]:
+    tokenizer = AutoTokenizer.from_pretrained(base, truncation_side="left")  # the request is last
+    # The same function as the model's own "gelu_new", in one kernel and not eight.
+    model = AutoModelForSeq2SeqLM.from_pretrained(base, dense_act_fn="gelu_pytorch_tanh").to(device)
+    return model, tokenizer
+
+
 def train_wording(
     base: str,
     pairs: Sequence[Pair],
@@ -34,9 +41,7 @@ def train_wording(
     run: Run = PLAIN_RUN,
 ) -> list[float]:
     device = training_device(run.device)
-    tokenizer = AutoTokenizer.from_pretrained(base, truncation_side="left")  # the request is last
-    # The same function as the model's own "gelu_new", in one kernel and not eight.
-    model = AutoModelForSeq2SeqLM.from_pretrained(base, dense_act_fn="gelu_pytorch_tanh").to(device)
+    model, tokenizer = load_flan(base, device)
     shortlist = torch.tensor(shortlist_ids(tokenizer.backend_tokenizer), device=device)
 
     def padded(rows: list[list[int]]) -> Any:

@@ -16,6 +16,7 @@ from scripts.benchmark.report import table
 PARTS = {
     "starting": "Starting a command",
     "rewriting": "Warm rewrites",
+    "headlines": "Warm headlines",
     "growing": "Large members and many servers",
     "importing": "Importing and forgetting",
     "crowd": "Discord: many members at once",

@@ -73,6 +73,14 @@ def test_a_threads_texts_go_with_its_channel(save, run, store):
     assert store.texts.remove_channel("900", "5") == 1
 
 
+def test_a_forum_posts_name_is_the_title_of_its_first_message(save, run, stored):
+    first, reply = message(1, "the beans are up"), message(2, "and the peas")
+    run(
+        save("a.json", export(first, reply, id=first["id"], type="GuildPublicThread", name="Beans"))
+    )
+    assert stored("title") == {ANA: ["Beans", None]}
+
+
 @pytest.mark.parametrize("content", [NEW_CSV, OLD_CSV, OLDEST_CSV], ids=["new", "old", "oldest"])
 def test_csv_of_each_vintage_and_then_json_give_one_text(save, run, stored, content):
     file = save("Allotment - general [123456789012345678].csv", content)

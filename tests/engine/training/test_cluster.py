@@ -40,12 +40,14 @@ subprocess.run(
 )
 
 from engine.training.cluster import train_on_cluster
+from engine.training.fine_tune import train_rewording
 from engine.training.recipes import WORDING_RECIPE, Run
 from engine.training.wording_pairs import Pair
 
 steps, recipe = [], replace(WORDING_RECIPE, batch_size=2, learning_rate=0.01)
 pairs, run = [Pair("Greetings.", "Hey.")] * 20, Run(watch=steps.append)
-losses = train_on_cluster("ray://127.0.0.1:10001", base, pairs, folder / "adapter", recipe, run)
+work = base, pairs, folder / "adapter", recipe, run
+losses, _ = train_on_cluster("ray://127.0.0.1:10001", train_rewording, *work)
 (folder / "seen").write_text(json.dumps([losses, steps[-1].done, "torch" in sys.modules]))
 """
 
