@@ -14,8 +14,8 @@ from engine.store import Member
 def explanation(interaction: Interaction, title: str, introduction: str) -> discord.Embed:
     bot = interaction.client
     stored = (
-        "Your messages in the channels that this server lets me learn from, past and future, but "
-        "no private threads or direct messages."
+        "Your messages and forum titles in the channels that this server lets me learn from, past "
+        "and future, but no private threads or direct messages."
         if bot.intents.message_content
         else "I cannot read channels at the moment. If that is switched on, your messages in the "
         "channels that this server lets me learn from, past and future."
@@ -35,8 +35,8 @@ def explanation(interaction: Interaction, title: str, introduction: str) -> disc
         .add_field(
             name="What is stored",
             value=f"{stored} Also samples that you teach me, your writing in files that my "
-            "operator imports, your drafts for a day, and any rewrite that you edit or pick, "
-            "with its draft. Nothing is stored until you join.",
+            "operator imports, your drafts for a day, and any rewrite or title that you edit or "
+            "pick, with its draft. Nothing is stored until you join.",
             inline=False,
         )
         .add_field(

@@ -110,7 +110,8 @@ async def announce(interaction: Interaction) -> None:
         interaction,
         "Get your drafts back in your own voice",
         "Give `/restyle` a stiff draft and get it back, privately, the way you would have "
-        "written it. It is optional: I learn only from members who join.",
+        "written it. `/headline` titles a post. It is optional: I learn only from members who "
+        "join.",
     )
     with reaching(interaction):
         await interaction.response.send_message(

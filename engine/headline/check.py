@@ -17,7 +17,7 @@ from engine.text.protect import protect
 FRAMING = frozenset(
     terms(
         "help question advice tips ideas suggestions recommendations thoughts feedback looking "
-        "need wanted way fix stop keep make use find know best good problem issue bug reminder"
+        "need wanted way fix stop keep make use find know best good problem issue reminder"
     )
 )
 SALE = frozenset(terms("selling sale sell wts"))
@@ -40,6 +40,7 @@ UNAFFECTED = regex.compile(
 # "to Friday" and "from Friday" are different facts.
 DIRECTIONS = frozenset("from to until till before after under over since".split())
 AUXILIARIES = frozenset("cant cannot dont doesnt didnt wont".split())
+SUBORDINATE = frozenset("if and or but because even although says".split())
 NEARBY = 4
 
 
@@ -111,8 +112,10 @@ class TitleCheck:
         if NEGATORS & {*found}:
             # The post may deny it in other words, as "stopped responding" does.
             return not all(map(self._may_deny, denied)) or not self._is_negative
-        if CALLED_OFF.search(self._post.opening) and not CALLED_OFF.search(title):
-            return bool(days(title.lower()) or regex.search(r"(?i)\d|\b(?:today|tonight)", title))
+        # Of something called off, a title may give only that day, and must say that it is off.
+        notices = " ".join(filter(CALLED_OFF.search, self._post.sentences))
+        if notices and _times(title) - (_times(notices) if CALLED_OFF.search(title) else set()):
+            return True
         if not denied <= self._denied | WORKING and STOPPING & self._affirmed:
             return not title.endswith("?")  # it stops something else than the post does
         only_denied = self._denied - self._affirmed | WORKING - self._affirmed
@@ -143,6 +146,10 @@ def _polarity(text: str) -> tuple[set[str], set[str]]:
     return denied, affirmed
 
 
+def _times(text: str) -> set[str]:
+    return {*days(text.lower()), *regex.findall(r"\d+|\b(?:today|tonight)", text.lower())}
+
+
 def _unaffected(post: Post) -> set[str]:
     """The terms that occur only where the post says that something works."""
     fine, rest = set[str](), set[str]()
@@ -161,6 +168,7 @@ def _is_garbled(title: str, found: list[str]) -> bool:
     named = [term for term in terms(title) if len(term) > 2 and term.isalpha()]
     return (
         (found[-1] in DANGLING and not title.endswith("?") and title.split()[-1].islower())
+        or (found[0] in SUBORDINATE and "," not in title)
         or any(one == other and one.isalpha() for one, other in pairwise(found))
         or len(set(named)) < len(named) - (len(found) > 8)
         or title.count("(") != title.count(")")

@@ -14,7 +14,7 @@ from engine.text.sentences import ASKS
 
 MOST_WORDS = 14
 # So that a good extract outranks a title that the model was unsure of.
-CONFIDENCE, POINT = -0.95, 0.1
+CONFIDENCE, POINT = -0.82, 0.1
 LEAD_IN = regex.compile(
     r"(?i)^(?:(?:so|ok|okay|well|also|but|and|anyway|basically|btw|just|sadly|unfortunately|please"
     r"|good news|(?:just )?(?:a )?(?:quick |friendly )?reminder(?: that)?|note that|fyi"
@@ -44,7 +44,7 @@ def extracts(post: Post) -> list[Wording]:
                 merit = min(weight, 4) + piece.endswith("?") - leaning
                 merits.setdefault(piece, merit - 1.5 * min(place, 3) - 0.3 * order)
     for phrase in _phrases(post):
-        merits.setdefault(phrase, -2)
+        merits.setdefault(phrase, -4)
     found = (Wording(text, CONFIDENCE + POINT * merit) for text, merit in merits.items())
     return sorted(found, key=lambda one: -one.confidence)
 

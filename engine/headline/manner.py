@@ -46,7 +46,9 @@ class Manner:
             return word
         if self.case == "lower":
             opens_name = regex.match(r" (?!I\b)\p{Lu}\p{Ll}", match.string[match.end() :])
-            plain = PRONOUN_I.fullmatch(word) or (is_first and not opens_name)
+            plain = PRONOUN_I.fullmatch(word) or (
+                is_first and (word.endswith("ing") or not opens_name)
+            )
             return word.lower() if plain else word
         major = self.case == "title" and word not in MINOR
         return (

@@ -5,7 +5,7 @@ from engine.headline.post import read_post
 
 MOVED = "Book club has moved from Monday to Friday. Ana has 3 tickets left, at $40 for the pair."
 UPLOAD = "I can't upload a picture on Android. Safari works without problems."
-CALLED_OFF = "Sadly we have to cancel Saturday's hike because of the storm."
+CALLED_OFF = "Sadly we have to cancel Saturday's hike because of the storm. We go on Sunday."
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,7 @@ CALLED_OFF = "Sadly we have to cancel Saturday's hike because of the storm."
         (UPLOAD, "Android doesn't uploading", "is not a whole phrase"),
         (CALLED_OFF, "Saturday's hike cancelled", None),
         (CALLED_OFF, "Hike on Saturday", "reverses the text"),
+        (CALLED_OFF, "Hike cancelled on Sunday", "reverses the text"),
         ("The race is not cancelled.", "Race cancelled", "reverses the text"),
         ("Please stop pinging the devs.", "Pinging the devs", "reverses the text"),
         ("Please stop pinging the devs.", "Stopping the devs", "reverses the text"),
