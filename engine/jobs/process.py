@@ -37,11 +37,14 @@ def main(number: int, worker: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the worker, which ends this
     give_way()
     threading.Thread(target=die_with, args=(worker,), daemon=True).start()
+    do(Engine(Settings(**json.loads(sys.stdin.buffer.read()))), number)
+
+
+def do(engine: Engine, number: int) -> None:
     # Only now, since the threads that libraries start on import inherit the priority.
     from engine.jobs.tasks import perform
     from engine.training.origins import Declined
 
-    engine = Engine(Settings(**json.loads(sys.stdin.buffer.read())))
     jobs = Jobs(engine.store)
     try:
         if job := jobs.get(number):
