@@ -9,12 +9,15 @@ from admin import charts
 from admin.parts import clock, csv_button, empty, fitting, nobody_yet
 from admin.text import chips, explained, plain
 from engine.app import Engine
-from engine.insight.portraits import built_prompt, portrait, style_map
+from engine.insight.portraits import BuiltPrompt, built_prompt, portrait, style_map
 from engine.insight.privacy import operators_export
+from engine.rewrite.request import Task
 from engine.store import Member, Origin
 from engine.store.census import Holding, census
 from engine.style.profiles import MIN_TEXTS
 from engine.ticl.access import has_agreed
+
+PROMPTS: dict[str, Task] = {"Rewrites": "restyle", "Headlines": "headline"}
 
 
 def draw(engine: Engine, guild: str) -> None:
@@ -114,22 +117,27 @@ def _prompt(engine: Engine, member: Member) -> None:
         empty("cloud_off", "No LLM is set", "TICL needs `LIKEME_LLM_URL` and `LIKEME_LLM_MODEL`.")
     elif not has_agreed(engine.settings, member):
         empty("lock", "They have not agreed to this LLM", "They are asked when they choose `ticl`.")
-    elif (prompt := built_prompt(engine, member)) is None:
+    elif not (
+        built := {n: p for n, t in PROMPTS.items() if (p := built_prompt(engine, member, t))}
+    ):
         empty(
-            "construction",
-            "Not built yet",
-            "Build it under Training. Until then they get few-shot.",
+            "construction", "Not built yet", "Build it under Training. Until then it is few-shot."
         )
     else:
-        if not prompt.finished:
-            st.badge("Unfinished: this is its best checkpoint so far", color="orange")
+        for tab, prompt in zip(st.tabs(list(built)), built.values(), strict=True):
+            with tab:
+                _examples(prompt)
+
+
+def _examples(prompt: BuiltPrompt) -> None:
+    if not prompt.finished:
+        st.badge("Unfinished: this is its best checkpoint so far", color="orange")
+    with st.grid(2, min_column_width=380):
         for example in prompt.examples:
-            with st.container(border=True, gap="xsmall"):
+            with st.container(border=True, gap="xsmall", height="stretch"):
                 plain("muted", f"Draft: {example.task}")
                 plain("quote", example.text)
                 for mistake in example.mistakes:
-                    plain(
-                        "notice", f"Failed attempt: {mistake.attempt}\nWhy: {mistake.explanation}"
-                    )
-        if prompt.hidden:
-            st.caption(f"Not shown, because they were made from edits: {prompt.hidden}.")
+                    plain("notice", f"Failed: {mistake.attempt}\nWhy: {mistake.explanation}")
+    if prompt.hidden:
+        st.caption(f"Not shown, because they were made from edits: {prompt.hidden}.")

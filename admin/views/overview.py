@@ -123,11 +123,14 @@ def _set_up(steps: list[Step]) -> None:
 
 def _live_models(engine: Engine, guild: str) -> None:
     settings, models = engine.settings, Registry(engine.store).of(guild) if guild else []
-    tuned = [
-        f"Model {m.id}, tuned {clock(engine, m.created_at)}" for m in models if m.state == "live"
-    ]
+    tuned = {
+        model.task: f"Model {model.id}, tuned {clock(engine, model.created_at)}"
+        for model in models
+        if model.state == "live"
+    }
     serving = {
-        "Wording": tuned[0] if tuned else f"The shared model, on {settings.model}",
+        "Rewrites": tuned.get("restyle", f"The shared model, on {settings.model}"),
+        "Headlines": tuned.get("headline", "The shared model"),
         "Style": settings.style_model or "The shipped encoder",
         "Examples": f"{settings.examples} by the {settings.retriever} retriever",
         "TICL": f"{settings.llm_model} at {settings.llm_host}"

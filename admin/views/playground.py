@@ -30,13 +30,17 @@ def draw(engine: Engine, guild: str) -> None:
         with right:
             name = st.selectbox("In the voice of", members)
             strength, systems = _choices(engine)
-        asked = st.form_submit_button("Restyle", type="primary", icon=":material/auto_awesome:")
-    if asked:
+        with st.container(horizontal=True):
+            restyle = st.form_submit_button("Restyle", type="primary", icon=":material/edit:")
+            headline = st.form_submit_button("Write headlines", icon=":material/title:")
+    if restyle or headline:
         st.session_state.pop("tried", None)
         with explained(), st.spinner("Rewriting. The first time also loads the models."):
             if not systems:
                 raise LikemeError("There is nothing to compare. Choose a retriever.")
-            request = Request(guild, name, text, strength)
+            request = Request(
+                guild, name, text, strength, task="headline" if headline else "restyle"
+            )
             st.session_state["tried"] = (
                 members[name].row_id,
                 text,
@@ -47,14 +51,14 @@ def draw(engine: Engine, guild: str) -> None:
     # Also false once they are forgotten, or another server is chosen.
     if owner not in (member.row_id for member in members.values()):
         st.session_state.pop("tried", None)
-        empty("compare_arrows", "Press Restyle", "Nothing that you try here is stored or counted.")
+        empty("compare_arrows", "Try a draft", "Nothing that you try here is stored or counted.")
         return
     with st.grid(2, min_column_width=380):
         for system, attempt in attempts.items():
             with st.card(system):
                 _show(draft, attempt)
     st.caption(
-        "**Style** is the cosine to the member's mean style, with its gain over the draft. "
+        "**Style** is the cosine to the member's mean style, before and after. "
         "**Meaning** is the check's own estimate that nothing changed. Both helped to choose the "
         "rewrite, so Evaluations is the fairer test."
     )
@@ -84,13 +88,16 @@ def _show(draft: str, attempt: Attempt | LikemeError) -> None:
         plain("problem", str(attempt))
         return
     rewrite = attempt.rewrite
-    plain("quote", rewrite.text)
-    word_diff(draft, rewrite.text)
-    st.markdown(
-        f":violet-badge[Style {attempt.style:.2f} ({attempt.style_gain:+.2f})] "
-        f":green-badge[Meaning {attempt.meaning:.0%}] "
-        f":gray-badge[:material/timer: {1000 * attempt.seconds:,.0f} ms]"
-    )
+    for text in (rewrite.text, *rewrite.alternatives):
+        plain("quote", text)
+    scores = f":violet-badge[Style {attempt.style:.2f}]"
+    if attempt.meaning is not None:
+        word_diff(draft, rewrite.text)
+        scores = (
+            f":violet-badge[Style {attempt.draft_style:.2f} → {attempt.style:.2f}] "
+            f":green-badge[Meaning {attempt.meaning:.0%}]"
+        )
+    st.markdown(f"{scores} :gray-badge[:material/timer: {1000 * attempt.seconds:,.0f} ms]")
     for notice in rewrite.notices:
         plain("notice", notice)
     with st.container(gap="xxsmall"):

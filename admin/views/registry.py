@@ -1,20 +1,26 @@
 """A server's tuned models, and which of them serves."""
 
+from typing import get_args
+
 import streamlit as st
 
 from admin.parts import clock, empty, state_badge
 from admin.text import explained, plain
 from engine.app import Engine
+from engine.rewrite.request import Task
 from engine.store.promotion import can_promote, promote
 from engine.store.registry import Registry, TunedModel
 
 MODELS_IN_VIEW = 4
+FOR = {"restyle": "rewrites", "headline": "headlines"}
 
 
 def draw(engine: Engine, guild: str) -> None:
     models = Registry(engine.store).of(guild)
-    live = [f"Model {model.id}" for model in models if model.state == "live"]
-    serving = f"Serving now: {', '.join(live) or 'the shared model'}"
+    live = {model.task: f"model {model.id}" for model in models if model.state == "live"}
+    serving = "Serving now: " + ", ".join(
+        f"{live.get(task, 'the shared model')} for {FOR[task]}" for task in get_args(Task)
+    )
     with st.card("Models", icon=":material/deployed_code:", caption=serving):
         if not models:
             empty("deployed_code", "No tuned model yet", "A fine-tune makes one for this server.")
@@ -32,7 +38,7 @@ def draw(engine: Engine, guild: str) -> None:
 def _row(engine: Engine, guild: str, model: TunedModel) -> None:
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**Model {model.id}**", width="content")
+            st.markdown(f"**Model {model.id}** · {FOR[model.task]}", width="content")
             state_badge(model.state)
             st.caption(clock(engine, model.created_at), width="content")
             st.space("stretch")
@@ -48,7 +54,7 @@ def _row(engine: Engine, guild: str, model: TunedModel) -> None:
         plain("muted", f"{model.card.verdict}\n{counts.capitalize()}".strip())
         with explained():
             if rolled:
-                Registry(engine.store).roll_back(guild)
+                Registry(engine.store).roll_back(guild, model.task)
                 st.rerun()
             if promoted:
                 promote(engine.store, guild, model.id)

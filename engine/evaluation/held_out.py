@@ -31,7 +31,7 @@ class Split:
 def split(store: Store, guild: str, members: Sequence[Member], per_member: int) -> Split:
     """Each member's newest third is held out: some become drafts, and the rest teach the judge."""
     stiffener, found = Stiffener(random.Random(0)), Split()
-    tuned = any(model.state == "live" for model in Registry(store).of(guild))
+    tuned = guild in Registry(store).live_folders()
     in_prompts = TiclBuilds(store).source_ids(guild)
     for name in (member.member for member in members):
         if len(set(found.judge_authors)) == MAX_MEMBERS:

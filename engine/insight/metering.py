@@ -33,7 +33,7 @@ class MeteredRewriter(Rewriter):
         seconds = time.perf_counter() - started
         with self._metering:
             for asked, result in zip(requests, results, strict=True):
-                task = getattr(asked, "task", "restyle")
+                task = asked.task
                 draft = hash((asked.guild, asked.member, task, asked.text))
                 retry, failed = draft in self._answered, isinstance(result, LikemeError)
                 self._unsaved.append(

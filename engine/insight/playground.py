@@ -7,6 +7,7 @@ from typing import Any
 
 from engine.app import Engine
 from engine.errors import LikemeError
+from engine.headline.profiles import TitleProfiles
 from engine.insight.privacy import PrivateTexts
 from engine.rewrite.request import Request, Rewrite
 from engine.text.protect import protect
@@ -18,34 +19,40 @@ class Attempt:
     hidden_examples: int
     seconds: float
     style: float  # cosine to the member's mean style
-    style_gain: float  # over the draft's
-    meaning: float  # the meaning model's chance that it says the same
+    draft_style: float
+    meaning: float | None  # the meaning model's chance that it says the same; None for a title
 
 
 def try_out(
     engine: Engine, request: Request, systems: Mapping[str, Mapping[str, Any]]
 ) -> dict[str, Attempt | LikemeError]:
     """A system that fails does not stop the rest. Raises LikemeError if none could work."""
-    profile = engine.profiles.get(request.guild, request.member)
-    engine.rewriter.warm()
-    private = PrivateTexts(engine.store, request.guild, request.member)
+    who, rewriter, is_title = (
+        (request.guild, request.member),
+        engine.rewriter,
+        request.task == "headline",
+    )
+    profile = (TitleProfiles(engine.profiles) if is_title else engine.profiles).get(*who)
+    private = PrivateTexts(engine.store, *who)
+    rewriter.warm(request.task)
 
     def attempt(changes: Mapping[str, Any]) -> Attempt | LikemeError:
         started = time.perf_counter()
         try:
-            rewrite = engine.rewriter.restyle(replace(request, **changes))
+            rewrite = rewriter.restyle(replace(request, **changes))
         except LikemeError as error:
             return error
         seconds = time.perf_counter() - started
-        pair = request.text, rewrite.text
-        before, after = (engine.profiles.encoder.encode(pair) @ profile.mean).tolist()
-        [meaning] = engine.rewriter.meaning.sameness(
-            [(protect(pair[0]).text, protect(pair[1]).text)]
-        )
+        styles = engine.profiles.encoder.encode([rewrite.text, request.text]) @ profile.mean
+        pair = protect(request.text).text, protect(rewrite.text).text
         shown = tuple(example for example in rewrite.examples if example not in private)
-        hidden = len(rewrite.examples) - len(shown)
         return Attempt(
-            replace(rewrite, examples=shown), hidden, seconds, after, after - before, meaning
+            replace(rewrite, examples=shown),
+            hidden_examples=len(rewrite.examples) - len(shown),
+            seconds=seconds,
+            style=float(styles[0]),
+            draft_style=float(styles[1]),
+            meaning=None if is_title else rewriter.meaning.sameness([pair])[0],
         )
 
     return {name: attempt(changes) for name, changes in systems.items()}

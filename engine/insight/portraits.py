@@ -12,6 +12,7 @@ from engine.app import Engine
 from engine.evaluation.lexical import SIGNIFICANT_Z, Phrase, fightin_words
 from engine.insight.privacy import PrivateTexts
 from engine.redact import redact
+from engine.rewrite.request import Task
 from engine.store import Member, Store
 from engine.store.ticl_builds import TiclBuilds
 from engine.style.encoder import load_encoder
@@ -20,7 +21,7 @@ from engine.ticl.access import prompt_owner
 from engine.ticl.prompt import Example, Prompt
 from engine.training.server_pairs import profile_of
 
-TEXTS_READ = 1000
+TEXTS_READ = 500
 TEXTS_FOR_THE_MAP = 40
 MOST_ON_THE_MAP = 2000
 OTHERS_COMPARED = 50
@@ -90,10 +91,10 @@ def style_map(store: Store, members: Sequence[Member]) -> pd.DataFrame:
     return pd.DataFrame({"Member": list(known), "x": x, "y": y})
 
 
-def built_prompt(engine: Engine, member: Member) -> BuiltPrompt | None:
+def built_prompt(engine: Engine, member: Member, task: Task) -> BuiltPrompt | None:
     """Their TICL prompt for the endpoint that is set. Their corrections are never in it."""
     who = member.guild, member.member
-    build = TiclBuilds(engine.store).of(*who, prompt_owner(engine.settings))
+    build = TiclBuilds(engine.store).of(*who, prompt_owner(engine.settings), task)
     if not (build and build.prompt):
         return None
     private, prompt = PrivateTexts(engine.store, *who), Prompt.model_validate_json(build.prompt)

@@ -20,7 +20,8 @@ class PrivateTexts:
 
     def __init__(self, store: Store, guild: str, member: str) -> None:
         given = [one for one in Feedback(store).of(guild, member) if one.kind == "edit"]
-        edits = [f"{one.preferred} {redact(one.preferred)}" for one in given]
+        titles = Feedback(store).of(guild, member, "headline")  # one that was picked counts too
+        edits = [f"{one.preferred} {redact(one.preferred)}" for one in (*given, *titles)]
         edits += [example.text for example in corrections(given)]
         self._edits = [set(words(edit)) for edit in edits]
 

@@ -14,21 +14,20 @@ from engine.ticl.search import best_of
 def perform(engine: Engine, job: Job) -> str:
     agreed = sum(has_agreed(engine.settings, m) for m in engine.store.members.list(job.guild))
     pace, states = Pace(engine.store, job), Counter[str]()
+    reached: set[str] = set()
 
     def report(outcome: Outcome) -> None:
         states[outcome.state] += 1
-        pace(states.total() / max(agreed, states.total()))
+        reached.add(outcome.member)
+        pace(len(reached) / max(agreed, len(reached)))
         # By number: a job's lines are not encrypted, and outlive a member who is forgotten.
-        line = f"Member {states.total()} of {agreed}: {outcome.state}"
+        line = f"Member {len(reached)} of {agreed}, {outcome.task}: {outcome.state}"
         if outcome.checkpoints:
             first, best = outcome.checkpoints[0], best_of(outcome.checkpoints)
             line += f", likeness {first.score:.3f} to {best.score:.3f}"
         Jobs(engine.store).log(job.id, f"{line}. {outcome.reason}".strip())
 
-    again = bool(job.options.details.get("again")) and not job.deaths
-    outcomes = build_prompts(
-        engine, job.guild, minutes=job.options.minutes, again=again, report=report
-    )
+    outcomes = build_prompts(engine, job.guild, minutes=job.options.minutes, report=report)
     tally = ", ".join(f"{count} {state}" for state, count in states.items())
     calls = sum(outcome.used.calls for outcome in outcomes)
     return f"TICL prompts: {tally}, in {counted(calls, 'call')}."

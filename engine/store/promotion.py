@@ -14,14 +14,15 @@ def can_promote(model: TunedModel) -> bool:
 def promote(store: Store, guild: str, number: int) -> None:
     # Under the lock, so that a job's pruning cannot take its files meanwhile.
     with files_lock(store.home), store.transaction() as db:
-        if not any(m.id == number and can_promote(m) for m in Registry(store).of(guild)):
+        found = [m for m in Registry(store).of(guild) if m.id == number and can_promote(m)]
+        if not found:
             raise LikemeError(
                 f"Model {number} cannot be promoted: it is live already, was rejected, or its "
                 "files are gone. Start a fine-tune to make a new one."
             )
         db.execute(
             """UPDATE models SET state = CASE state WHEN 'live' THEN 'previous' ELSE 'replaced' END
-               WHERE guild = ? AND state IN ('live', 'previous')""",
-            (guild,),
+               WHERE guild = ? AND task = ? AND state IN ('live', 'previous')""",
+            (guild, found[0].task),
         )
         db.execute("UPDATE models SET state = 'live' WHERE id = ?", (number,))

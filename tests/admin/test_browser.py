@@ -66,9 +66,9 @@ def test_upload_restyle_fine_tune_and_roll_back(store, babbler, tmp_path):
         expect(page.get_by_text("Finished jobs")).to_be_visible()
         expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
         assert [model.state for model in Registry(store).of(NAME)] == ["live", "previous"]
-        expect(page.get_by_text("Serving now: Model 2")).to_be_visible()
+        expect(page.get_by_text("Serving now: model 2")).to_be_visible()
         visit.press("Roll back")
-        expect(page.get_by_text("Serving now: Model 1")).to_be_visible()
+        expect(page.get_by_text("Serving now: model 1")).to_be_visible()
 
         for view in VIEWS.values():
             visit.open(view.title)

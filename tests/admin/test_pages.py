@@ -16,9 +16,11 @@ from tests.voices import CHEERY, LOWER, teach
 EMPTY_STATES = {"overview": "Not measured yet", "data": "No channels"}
 
 
-def prefer(store, kind, text):
+def prefer(store, kind, text, task="restyle"):
     fields = {"draft": "A stiff draft.", "shown": "a rewrite", "preferred": text, "method": "rag"}
-    Feedback(store).add("g", "ana", Preference(kind=kind, time=datetime.now(UTC), **fields))
+    Feedback(store).add(
+        "g", "ana", Preference(kind=kind, task=task, time=datetime.now(UTC), **fields)
+    )
 
 
 @pytest.mark.parametrize("guilds", [[], ["empty"]], ids=["no server", "an empty server"])
@@ -119,3 +121,17 @@ def test_downloaded_cells_cannot_run():
     assert safe_csv(frame).decode("utf-8-sig").splitlines()[1:] == [
         f'"{cell}",-0.5' for cell in ("'=1+1", "'\t@SUM(A1)", "'-2", "a;=1", "fine")
     ]
+
+
+def test_the_playground_writes_headlines_and_hides_a_title_that_was_picked(
+    engine, store, open_page
+):
+    teach(engine, "ana", [])
+    store.texts.add("g", [NewText("ana", "The raid is off.", Origin.OWN, title="no raid")], TAUGHT)
+    prefer(store, "choice", "zanzibar plans", task="headline")
+    page = open_page("playground").choose("pills", "Retrievers", ["style"])
+    page.choose("number_input", "Examples (k)", 2)
+    page.choose("text_area", "Draft", "Our book club meets on Friday. We will discuss Dune there.")
+    assert page.press("Write headlines").words.count("likeme quote") == 3
+    assert "Example: no raid" in page.words
+    assert "zanzibar" not in page.words

@@ -34,7 +34,7 @@ def test_only_a_model_that_passed_the_gate_can_be_promoted(engine, store, open_p
         Registry(store).add("g", folder, Options(), card, live)
 
     page = open_page("training").press("Roll back")
-    assert "Serving now: Model 1" in page.words
+    assert "Serving now: model 1 for rewrites" in page.words
     assert [button.key for button in page.button if button.label == "Promote"] == ["promote 2"]
     page.press("Promote")
     assert [model.state for model in Registry(store).of("g")] == ["rejected", "live", "previous"]
