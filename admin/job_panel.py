@@ -39,8 +39,9 @@ def watch(engine: Engine, guild: str, wanted: Callable[[Job], bool]) -> None:
             with st.container(border=True):
                 describe(engine, job)
 
-    if numbers:
-        panel()
+    with st.container():  # there even when empty, so that what follows keeps its place
+        if numbers:
+            panel()
 
 
 def describe(engine: Engine, job: Job) -> None:

@@ -45,7 +45,8 @@ def serve(engine: Engine, address: Address, password: Password) -> None:
     }
     start_logging()
     logging.getLogger("streamlit.error_util").addFilter(_keep_texts_out_of_the_log)
-    logging.getLogger("uvicorn.error").addFilter(lambda record: record.levelno > logging.INFO)
+    for talkative in ("uvicorn.error", "bm25s"):  # they set their own level, later
+        logging.getLogger(talkative).addFilter(lambda record: record.levelno > logging.INFO)
     # Uvicorn raises the signal again once it has stopped, which would skip all cleaning up.
     for number in filter(None, (signal.SIGTERM, getattr(signal, "SIGBREAK", None))):
         signal.signal(number, lambda *_: sys.exit(0))

@@ -12,7 +12,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from scripts.bootstrap import find_browser
 
-PATIENCE_SECONDS = 600
+PATIENCE_SECONDS = 300
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -1,6 +1,7 @@
 """`likeme admin` alone, used from end to end in Chromium."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 
 from admin.app import VIEWS
 from cli.demo import SERVER
-from engine.store.jobs import Options
+from engine.store.jobs import Jobs, Options
 from engine.store.registry import Card, Registry
 from tests.browser import PATIENCE_SECONDS, running_admin, visiting
 from tests.engine.training.conftest import babbler
@@ -63,9 +64,9 @@ def test_upload_restyle_fine_tune_and_roll_back(store, babbler, tmp_path):
         visit.press("Start")
         expect(page.get_by_role("button", name="Cancel")).to_be_visible()
         page.reload()  # neither the login nor the job is lost with the tab
-        expect(page.get_by_text("Finished jobs")).to_be_visible()
-        expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
-        assert [model.state for model in Registry(store).of(NAME)] == ["live", "previous"]
+        finished = page.get_by_role("combobox", name="Finished job").first
+        expect(finished).to_have_value(re.compile("Fine-tune"))
+        assert Jobs(store).get(2).result.startswith("Model 2: Promoted")
         expect(page.get_by_text("Serving now: model 2")).to_be_visible()
         visit.press("Roll back")
         expect(page.get_by_text("Serving now: model 1")).to_be_visible()

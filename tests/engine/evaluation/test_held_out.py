@@ -17,5 +17,5 @@ def test_no_draft_comes_from_a_text_that_a_model_or_a_prompt_has_seen(engine, st
     assert len(real) > 5
     assert all(map(is_held_out, real.values()))
 
-    TiclBuilds(store).start(members[0], "model", "{}", [in_prompt := next(iter(real))])
+    TiclBuilds(store).start(members[0], "model", "{}", [in_prompt := next(iter(real))], "restyle")
     assert in_prompt not in split(store, GUILD, members, 15).real
