@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from engine.evaluation.lexical import Phrase
-from engine.evaluation.systems import DRAFT, JUDGE, REAL, WRONG
 
 ACCENT, GREY, TEAL, AMBER, RED = "#7a6ff0", "#908fa6", "#1fa99a", "#e09a2b", "#e0605a"
 MOST_NAMED_ON_THE_MAP = 25
@@ -43,11 +42,9 @@ def by_day(frame: pd.DataFrame, amount: str, kind: str, colours: dict[str, str])
     _show(chart, 230, f"{amount} by day")
 
 
-def intervals(scores: pd.DataFrame, floor: float | None) -> None:
-    """One metric: each system's value and 95% interval, against a dashed floor."""
-    base = alt.Chart(
-        scores.assign(reference=scores["system"].isin([DRAFT, WRONG, REAL, JUDGE]))
-    ).encode(
+def intervals(scores: pd.DataFrame, floors: list[float], in_grey: pd.Series) -> None:
+    """One metric: each system's value and 95% interval, against dashed floors."""
+    base = alt.Chart(scores.assign(reference=in_grey)).encode(
         y=alt.Y("system:N", sort=list(scores["system"]), title=None, axis=NAMES),
         color=alt.when(alt.datum.reference).then(alt.value(GREY)).otherwise(alt.value(ACCENT)),
         tooltip=[
@@ -64,8 +61,8 @@ def intervals(scores: pd.DataFrame, floor: float | None) -> None:
         ),
         base.mark_circle(size=110, opacity=1).encode(x="value:Q"),
     ]
-    if floor is not None:
-        rule = alt.Chart(pd.DataFrame({"value": [floor]})).mark_rule(strokeDash=[4, 4], color=GREY)
+    if floors:
+        rule = alt.Chart(pd.DataFrame({"value": floors})).mark_rule(strokeDash=[4, 4], color=GREY)
         layers.append(rule.encode(x="value:Q"))
     _show(alt.LayerChart(layer=layers), 50 + 30 * len(scores), "Scores with their 95% intervals")
 

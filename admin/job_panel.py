@@ -73,5 +73,7 @@ def describe(engine: Engine, job: Job) -> None:
         plain("notice", notes)
     if len(points := jobs.curve(job.id)) > 1:
         charts.curve(points)
+        if job.kind == "headline":
+            st.caption("The first half is the supervised loss, and the second is PPO's own.")
     if lines and not job.is_open:
         st.expander("Log").code("\n".join(lines), language=None, wrap_lines=True)

@@ -11,6 +11,7 @@ from engine.app import Engine
 from engine.evaluation.systems import REWRITE, TICL
 from engine.jobs.evaluate_task import Plan
 from engine.settings import RetrieverName
+from engine.store.census import census
 from engine.store.evaluations import Evaluations
 from engine.store.jobs import Job, Jobs
 from engine.ticl.recipes import RECIPES
@@ -90,7 +91,9 @@ def _headlines(engine: Engine, guild: str) -> None:
     if bar.button("Evaluate headlines", icon=":material/add:", type="primary"):
         _start(engine, guild, Plan(kind="headlines"))
     if chosen is None:
-        empty("title", "No headlines are measured yet", "It needs texts that members gave a title.")
+        titled = sum(holding.titled for holding in census(engine.store, guild).values())
+        advice = f"It needs about 30 texts with a title, such as forum posts. Here: {titled:,}."
+        empty("title", "No headlines are measured yet", advice)
     else:
         findings.trend(engine, found, findings.scores(chosen))
 

@@ -1,5 +1,7 @@
 """The panels that show what an evaluation found."""
 
+from itertools import cycle
+
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -8,12 +10,24 @@ from admin import charts
 from admin.parts import clock, csv_button, empty
 from engine.app import Engine
 from engine.evaluation.lexical import SIGNIFICANT_Z, fightin_words
-from engine.evaluation.systems import DRAFT, METRICS, REAL, REWRITE
+from engine.evaluation.systems import DRAFT, JUDGE, METRICS, REAL, REWRITE, WRONG
 from engine.store.evaluations import Evaluation, Sample, Score
 
 CHANCE = 0.5
 PHRASES_EACH_WAY = 6
-FOLLOWED = {REWRITE: charts.ACCENT, DRAFT: charts.GREY}
+
+
+def _is_floor(system: str) -> bool:
+    """What doing nothing gives: the draft as it is, or a post's first words as its title."""
+    return system == DRAFT or system.startswith("First ")
+
+
+def _is_reference(system: str) -> bool:
+    return _is_floor(system) or system in (WRONG, JUDGE) or system.startswith("The real ")
+
+
+def _serves(system: str) -> bool:
+    return system == REWRITE or (system.endswith(", checked") and not system.startswith("Untuned"))
 
 
 def choose(
@@ -52,16 +66,11 @@ def scores(evaluation: Evaluation) -> str:
             key=f"metric {evaluation.id}",
             label_visibility="collapsed",
         )
-        floor = evaluation.findings.table.get((DRAFT, metric))
-        judged = metric in ("Wins", "Accuracy")
-        charts.intervals(
-            frame[frame["metric"] == metric], floor.value if floor else CHANCE if judged else None
-        )
-        dashes = (
-            " The dashed line is the unchanged draft."
-            if floor
-            else " The dashed line is chance." * judged
-        )
+        rows = frame[frame["metric"] == metric]
+        floor = {name: value for name, value in rows[["system", "value"]].values if _is_floor(name)}
+        floor |= {"chance": CHANCE} if metric in ("Wins", "Accuracy") else {}
+        charts.intervals(rows, list(floor.values()), rows["system"].map(_is_reference))
+        dashes = "".join(f" Dashed: {name.lower()}." for name in floor)
         st.caption(f"{METRICS.get(metric, '')} Bars are 95% intervals.{dashes}")
         with st.expander("All figures", type="compact"):
             cells = frame.assign(cell=list(map(str, evaluation.findings.scores)))
@@ -86,10 +95,12 @@ def trend(engine: Engine, found: list[Evaluation], metric: str) -> None:
             {"time": clock(engine, one.created_at), **dict(score)}
             for one in found
             for score in one.findings.scores
-            if score.metric == metric and score.system in FOLLOWED
+            if score.metric == metric and (_serves(score.system) or _is_floor(score.system))
         )
         if not rows.empty:
-            charts.trend(rows, {name: FOLLOWED[name] for name in rows["system"].unique()})
+            colours = cycle((charts.ACCENT, charts.TEAL, charts.AMBER))
+            names = rows["system"].unique()
+            charts.trend(rows, {n: charts.GREY if _is_floor(n) else next(colours) for n in names})
 
 
 def words(found: list[Sample], system: str) -> None:

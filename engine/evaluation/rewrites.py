@@ -18,6 +18,7 @@ from engine.rewrite.rewriter import Rewriter
 from engine.style.profiles import Profiles
 from engine.ticl.access import has_agreed
 from engine.ticl.proposer import WENT_LOCAL
+from engine.training.origins import Declined
 
 REQUESTS_TOGETHER = 48
 MOST_SHARE_GONE_LOCAL = 0.1
@@ -73,7 +74,7 @@ def compare_rewrites(
     requests, real = data.requests, list(data.real.values())
     authors, drafts = [r.member for r in requests], [r.text for r in requests]
     if len(members := sorted(set(authors))) < 2:
-        raise LikemeError(
+        raise Declined(
             f"An evaluation needs two members of {guild!r} with {MIN_TEXTS_TO_EVALUATE} different "
             f"messages in English each{', who agreed to the LLM endpoint' * with_ticl}. Import "
             "more, or wait for more to join."

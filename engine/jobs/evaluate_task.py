@@ -10,16 +10,19 @@ from engine.errors import LikemeError
 from engine.evaluation import systems
 from engine.ingest.summary import counted
 from engine.jobs.pace import Pace
+from engine.models import wording_model
 from engine.settings import RetrieverName
 from engine.store.evaluations import Evaluations, Findings, Kind, Score
 from engine.store.jobs import Job, Options
 from engine.store.registry import Registry
 from engine.ticl.access import has_agreed
 from engine.training.origins import Declined
+from engine.training.resources import free_memory
 
 if TYPE_CHECKING:
     from engine.evaluation.rewrites import Table
 
+NEEDED_BYTES = {"rewrites": 1.3e9, "headlines": 1.8e9, "judge": 0.2e9}
 Samples = Mapping[int, Mapping[str, str]]
 
 
@@ -42,6 +45,11 @@ def perform(engine: Engine, job: Job) -> str:
     earlier = evaluations.of(job.guild, plan.kind)
     if job.night and any(one.findings.inputs == inputs for one in earlier):
         return "Not evaluated: nothing has changed."
+    if (needed := NEEDED_BYTES[plan.kind]) > (free := free_memory()):
+        raise Declined(
+            f"This evaluation needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB "
+            "is free. Free some, or raise the container's limit."
+        )
     measure = {"rewrites": _rewrites, "headlines": _headlines, "judge": _judge}[plan.kind]
     try:
         findings, samples = measure(engine, job, plan)
@@ -58,8 +66,6 @@ def perform(engine: Engine, job: Job) -> str:
 
 
 def _inputs(engine: Engine, job: Job) -> str:
-    from engine.models import wording_model
-
     settings, store = engine.settings, engine.store
     state = (
         [(member.row_id, member.revision) for member in store.members.list(job.guild)],
@@ -100,8 +106,9 @@ def _rewrites(engine: Engine, job: Job, plan: Plan) -> tuple[Findings, Samples]:
 def _headlines(engine: Engine, job: Job, _: Plan) -> tuple[Findings, Samples]:
     from engine.evaluation.titles import evaluate_titles
 
-    scores = _scores(evaluate_titles(engine, job.guild))
-    return Findings(scores=scores, about="Headlines for members' held-out titled texts."), {}
+    table = evaluate_titles(engine, job.guild)
+    about = "Titles for held-out posts. “Checked” is what a member would get."
+    return Findings(scores=_scores(table), about=about), {}
 
 
 def _judge(engine: Engine, job: Job, plan: Plan) -> tuple[Findings, Samples]:

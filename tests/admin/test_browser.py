@@ -9,12 +9,10 @@ from playwright.sync_api import expect
 
 from admin.app import VIEWS
 from cli.demo import SERVER
+from engine.models import prepare, wording_model
 from engine.store.jobs import Jobs, Options
 from engine.store.registry import Card, Registry
 from tests.browser import PATIENCE_SECONDS, running_admin, visiting
-from tests.engine.training.conftest import babbler
-
-__all__ = ["babbler"]
 
 # The browser is kept from sending any request for it: see `visiting`.
 NAME = "![x](http://127.0.0.1:9/x)"
@@ -22,7 +20,7 @@ NAME = "![x](http://127.0.0.1:9/x)"
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
 
-def test_upload_restyle_fine_tune_and_roll_back(store, babbler, tmp_path):
+def test_upload_restyle_fine_tune_and_roll_back(settings, store, tmp_path):
     export = tmp_path / "export.jsonl"
     export.write_text(SERVER.read_text("utf-8").replace('"mira"', json.dumps(NAME)), "utf-8")
 
@@ -55,8 +53,9 @@ def test_upload_restyle_fine_tune_and_roll_back(store, babbler, tmp_path):
         lines = Path(download.value.path()).read_bytes().splitlines()
         assert len(lines) == 1 + store.texts.count(NAME, NAME)
 
-        # A live model that writes nothing of use, so that a few seconds of training beat it.
-        folder = shutil.copytree(babbler, store.models_folder(NAME) / "babbler")
+        # So that there is a model to roll back, whatever the gate makes of so short a training.
+        shared = prepare(wording_model(settings), settings.cache)
+        folder = shutil.copytree(shared, store.models_folder(NAME) / "earlier")
         card = Card(inputs="", data={}, settings={}, scores={}, verdict="")
         Registry(store).add(NAME, folder, Options(), card, live=True)
         visit.open("Training")
@@ -66,10 +65,12 @@ def test_upload_restyle_fine_tune_and_roll_back(store, babbler, tmp_path):
         page.reload()  # neither the login nor the job is lost with the tab
         finished = page.get_by_role("combobox", name="Finished job").first
         expect(finished).to_have_value(re.compile("Fine-tune"))
-        assert Jobs(store).get(2).result.startswith("Model 2: Promoted")
-        expect(page.get_by_text("Serving now: model 2")).to_be_visible()
+        assert Jobs(store).get(2).result.startswith("Model 2: ")
+        serving = ["the shared model", "model 1"]
+        serving += ["model 2"] * (Registry(store).of(NAME)[0].state == "live")
+        expect(page.get_by_text(f"Serving now: {serving[-1]} for rewrites")).to_be_visible()
         visit.press("Roll back")
-        expect(page.get_by_text("Serving now: model 1")).to_be_visible()
+        expect(page.get_by_text(f"Serving now: {serving[-2]} for rewrites")).to_be_visible()
 
         for view in VIEWS.values():
             visit.open(view.title)
