@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.app import Engine
 from engine.errors import LikemeError
-from engine.evaluation.held_out import split
+from engine.evaluation.held_out import Split, split
 from engine.evaluation.metrics import AuthorGuesser, Mean, meaning_kept, rouge
 from engine.evaluation.systems import DRAFT, HABITS, MIN_TEXTS_TO_EVALUATE, REAL, REWRITE, WRONG
 from engine.llm.endpoint import BACKGROUND_SHARE
@@ -79,23 +79,7 @@ def compare_rewrites(
             f"messages in English each{', who agreed to the LLM endpoint' * with_ticl}. Import "
             "more, or wait for more to join."
         )
-    profiles = Profiles(engine.store, engine.profiles.encoder, data.held_out)
-    cap = int(BACKGROUND_SHARE * settings.llm_daily_tokens)
-    rewriter = Rewriter(settings.model_copy(update={"llm_daily_tokens": cap}), profiles)
-    neighbour = dict(zip(members, members[1:] + members[:1], strict=True))
-    plans = {
-        WRONG: (rewriter, [replace(r, member=neighbour[r.member]) for r in requests]),
-        HABITS: (Rewriter(settings, profiles, NoProposer()), requests),
-        **{
-            name: (rewriter, [replace(r, **changes) for r in requests])
-            for name, changes in {REWRITE: {}, **variants}.items()
-        },
-    }
-    done, total = count(1), len(plans) * len(requests)
-    written = {
-        name: rewrite_all(*plan, name, lambda: progress(next(done) / total))
-        for name, plan in plans.items()
-    }
+    written = _written(engine, data, variants, progress)
     systems = {DRAFT: drafts, **written, REAL: real}
     guesser = AuthorGuesser(data.judge_texts, data.judge_authors)
     table = {
@@ -112,3 +96,31 @@ def compare_rewrites(
         for place, text_id in enumerate(data.real)
     }
     return Comparison(table, len(members), samples)
+
+
+def _written(
+    engine: Engine,
+    data: Split,
+    variants: Mapping[str, Mapping[str, Any]],
+    progress: Callable[[float], object],
+) -> dict[str, list[str]]:
+    """Apart, so that its models are freed before the metrics load theirs."""
+    settings, requests = engine.settings, data.requests
+    members = sorted({request.member for request in requests})
+    profiles = Profiles(engine.store, engine.profiles.encoder, data.held_out)
+    cap = int(BACKGROUND_SHARE * settings.llm_daily_tokens)
+    rewriter = Rewriter(settings.model_copy(update={"llm_daily_tokens": cap}), profiles)
+    neighbour = dict(zip(members, members[1:] + members[:1], strict=True))
+    plans = {
+        WRONG: (rewriter, [replace(r, member=neighbour[r.member]) for r in requests]),
+        HABITS: (Rewriter(settings, profiles, NoProposer()), requests),
+        **{
+            name: (rewriter, [replace(r, **changes) for r in requests])
+            for name, changes in {REWRITE: {}, **variants}.items()
+        },
+    }
+    done, total = count(1), len(plans) * len(requests)
+    return {
+        name: rewrite_all(*plan, name, lambda: progress(next(done) / total))
+        for name, plan in plans.items()
+    }

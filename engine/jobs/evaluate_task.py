@@ -22,7 +22,7 @@ from engine.training.resources import free_memory
 if TYPE_CHECKING:
     from engine.evaluation.rewrites import Table
 
-NEEDED_BYTES = {"rewrites": 1.3e9, "headlines": 1.8e9, "judge": 0.2e9}
+NEEDED_BYTES = {"rewrites": 1.0e9, "headlines": 1.8e9, "judge": 0.2e9}
 Samples = Mapping[int, Mapping[str, str]]
 
 
