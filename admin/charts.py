@@ -10,7 +10,9 @@ from engine.evaluation.lexical import Phrase
 
 ACCENT, GREY, TEAL, AMBER, RED = "#7a6ff0", "#908fa6", "#1fa99a", "#e09a2b", "#e0605a"
 MOST_NAMED_ON_THE_MAP = 25
-LEGEND = alt.Legend(title=None, orient="bottom", labelLimit=300, offset=8, padding=0)
+LEGEND = alt.Legend(
+    title=None, orient="bottom", labelLimit=300, offset=8, padding=0, symbolOpacity=1
+)
 NAMES = alt.Axis(labelLimit=260, labelOverlap=False, labelFlush=False)
 FEW_TICKS = alt.Axis(tickCount=6)
 
@@ -25,14 +27,20 @@ def _colours(field: str, colours: dict[str, str]) -> alt.Color:
 
 
 def by_day(frame: pd.DataFrame, amount: str, kind: str, colours: dict[str, str]) -> None:
+    """The month up to the latest day, with gaps for days that have nothing."""
     frame = frame.assign(Day=frame["Day"].astype(str))
+    month = pd.date_range(end=frame["Day"].max(), periods=31).strftime("%Y-%m-%d")
+    frame = frame[frame["Day"].isin(month)]
     day = "utcFormat(toDate(datum.value), '%e %b')"
     chart = (
         alt.Chart(frame)
         .mark_bar(cornerRadius=2)
         .encode(
             x=alt.X(
-                "Day:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True, labelExpr=day)
+                "Day:O",
+                scale=alt.Scale(domain=list(month)),
+                title=None,
+                axis=alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=12, labelExpr=day),
             ),
             y=alt.Y(f"{amount}:Q", title=None, axis=alt.Axis(tickMinStep=1)),
             color=_colours(kind, colours),
@@ -69,7 +77,8 @@ def intervals(scores: pd.DataFrame, floors: list[float], in_grey: pd.Series) -> 
 
 def trend(scores: pd.DataFrame, colours: dict[str, str]) -> None:
     base = alt.Chart(scores).encode(
-        x=alt.X("time:T", title=None, axis=alt.Axis(tickCount=5)), color=_colours("system", colours)
+        x=alt.X("time:T", title=None, axis=alt.Axis(tickCount=4, format="%e %b %H:%M")),
+        color=_colours("system", colours),
     )
     band = base.mark_area(opacity=0.15).encode(
         y=alt.Y("low:Q", title=None, scale=alt.Scale(zero=False), stack=None), y2="high:Q"
@@ -77,7 +86,7 @@ def trend(scores: pd.DataFrame, colours: dict[str, str]) -> None:
     line = base.mark_line(point=True).encode(
         y="value:Q", tooltip=["time:T", "system", alt.Tooltip("value:Q", format=".3f")]
     )
-    _show(band + line, 240, "Scores over time")
+    _show(band + line, 350, "Scores over time")
 
 
 def phrases(found: Sequence[Phrase], first: str, second: str) -> None:

@@ -13,6 +13,7 @@ from typing import Literal
 import streamlit as st
 
 from engine.errors import LikemeError
+from engine.text.sentences import split_sentences
 
 Tone = Literal["problem", "notice", "success", "quote", "muted", "name"]
 
@@ -30,13 +31,20 @@ def chips(texts: Iterable[str]) -> None:
 
 
 def word_diff(before: str, after: str) -> None:
+    old, new = ([str(one) for one in split_sentences(text)] for text in (before, after))
+    # Sentence by sentence where they line up, or a common word would be matched across them.
+    pairs = zip(old, new, strict=True) if len(old) == len(new) > 1 else [(before, after)]
+    _html("diff", " ".join(piece for pair in pairs for piece in _marked(*pair)))
+
+
+def _marked(before: str, after: str) -> list[str]:
     old, new, pieces = before.split(), after.split(), []
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     for change, start, end, new_start, new_end in changes:
         runs = [("del", old[start:end]), ("ins", new[new_start:new_end])]
         for tag, words in [("span", old[start:end])] if change == "equal" else runs:
             pieces += [f"<{tag}>{escape(' '.join(words))}</{tag}>"] * bool(words)
-    _html("diff", " ".join(pieces))
+    return pieces
 
 
 @contextmanager

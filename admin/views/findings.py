@@ -87,9 +87,10 @@ def scores(evaluation: Evaluation) -> str:
 
 
 def trend(engine: Engine, found: list[Evaluation], metric: str) -> None:
-    with st.card("Across nights", caption=metric):
+    found = [one for one in found if one.findings.everyone]
+    with st.card("Trend", caption=metric):
         if len(found) < 2:
-            empty("show_chart", "One evaluation so far", "A trend appears with the second.")
+            empty("show_chart", "No trend yet", "It appears with the second evaluation.")
             return
         rows = pd.DataFrame(
             {"time": clock(engine, one.created_at), **dict(score)}

@@ -132,6 +132,8 @@ def _prompt(engine: Engine, member: Member) -> None:
 def _examples(prompt: BuiltPrompt) -> None:
     if not prompt.finished:
         st.badge("Unfinished: this is its best checkpoint so far", color="orange")
+    if not any(example.mistakes for example in prompt.examples):
+        st.caption("It holds no failed attempts: the checkpoint without any scored best.")
     with st.grid(2, min_column_width=380):
         for example in prompt.examples:
             with st.container(border=True, gap="xsmall", height="stretch"):

@@ -66,7 +66,8 @@ def _use(used: Usage) -> None:
 
 
 def _benefit(engine: Engine, guild: str) -> None:
-    if not (found := Evaluations(engine.store).of(guild, "rewrites")):
+    evaluations = Evaluations(engine.store).of(guild, "rewrites")
+    if not (found := [one for one in evaluations if one.findings.everyone]):
         empty("straighten", "Not measured yet", "Start one under Evaluations.")
         return
     scores = found[0].findings.table

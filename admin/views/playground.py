@@ -70,7 +70,7 @@ def _choices(engine: Engine) -> tuple[Strength, dict[str, dict[str, Any]]]:
     retrievers = st.pills("Retrievers", names, selection_mode="multi", default=usual, help=SEMANTIC)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         strength: Strength = st.segmented_control(
-            "Strength", get_args(Strength), default="normal", required=True
+            "Strength", get_args(Strength), default="normal", required=True, size="large"
         )
         count = st.number_input("Examples (k)", 1, 8, settings.examples, width=120)
         has_llm = bool(settings.llm_url and settings.llm_model)

@@ -90,7 +90,8 @@ def _material(engine: Engine, guild: str) -> None:
 
 
 def _history(engine: Engine, guild: str) -> None:
-    ended = [job for job in Jobs(engine.store).of_guild(guild) if not job.is_open][-JOBS_LISTED:]
+    jobs = Jobs(engine.store).of_guild(guild)
+    ended = [job for job in jobs if job.options.task in TASKS and not job.is_open][-JOBS_LISTED:]
     if not ended:
         return
     card = st.card("Finished jobs", icon=":material/history:")
@@ -146,9 +147,13 @@ def _nightly(engine: Engine, guild: str) -> None:
             {
                 "Night": f"{one.started:%Y-%m-%d %H:%M}",
                 "Outcome": [one.outcome],
-                "Report": one.report,
+                "Report": one.report.replace("\n", " "),
             }
             for one in past
         )
-        columns = {"Outcome": state_column("Outcome", get_args(Outcome))}
-        st.dataframe(frame, hide_index=True, column_config=columns)
+        columns = {
+            "Night": st.column_config.TextColumn(width=130),
+            "Outcome": state_column("Outcome", get_args(Outcome)),
+            "Report": st.column_config.TextColumn(width=680),
+        }
+        st.dataframe(frame, hide_index=True, column_config=columns, row_height=54)

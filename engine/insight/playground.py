@@ -1,9 +1,10 @@
 """One draft through several systems, each timed and scored."""
 
+import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.app import Engine
 from engine.errors import LikemeError
@@ -11,6 +12,11 @@ from engine.headline.profiles import TitleProfiles
 from engine.insight.privacy import PrivateTexts
 from engine.rewrite.request import Request, Rewrite
 from engine.text.protect import protect
+
+if TYPE_CHECKING:
+    from engine.rewrite.rewriter import Rewriter
+
+SECONDS_LOADED = 600
 
 
 @dataclass(frozen=True)
@@ -23,15 +29,21 @@ class Attempt:
     meaning: float | None  # the meaning model's chance that it says the same; None for a title
 
 
+def _rewriter_for_a_while(engine: Engine) -> "Rewriter":
+    """Its models are let go again, so that the night's jobs can have their memory."""
+    if "rewriter" not in vars(engine):
+        timer = threading.Timer(SECONDS_LOADED, vars(engine).pop, ("rewriter", None))
+        timer.daemon = True
+        timer.start()
+    return engine.rewriter
+
+
 def try_out(
     engine: Engine, request: Request, systems: Mapping[str, Mapping[str, Any]]
 ) -> dict[str, Attempt | LikemeError]:
     """A system that fails does not stop the rest. Raises LikemeError if none could work."""
-    who, rewriter, is_title = (
-        (request.guild, request.member),
-        engine.rewriter,
-        request.task == "headline",
-    )
+    who, rewriter = (request.guild, request.member), _rewriter_for_a_while(engine)
+    is_title = request.task == "headline"
     profile = (TitleProfiles(engine.profiles) if is_title else engine.profiles).get(*who)
     private = PrivateTexts(engine.store, *who)
     rewriter.warm(request.task)

@@ -100,7 +100,7 @@ def _rewrites(engine: Engine, job: Job, plan: Plan) -> tuple[Findings, Samples]:
         f"{counted(len(found.samples), 'draft')} of {counted(found.members, 'member')}. "
         f"Style match {rewrite.value:.0%}, against {draft.value:.0%} for the unchanged draft."
     )
-    return Findings(scores=_scores(found.table), about=about), found.samples
+    return Findings(scores=_scores(found.table), about=about, everyone=not plan.ticl), found.samples
 
 
 def _headlines(engine: Engine, job: Job, _: Plan) -> tuple[Findings, Samples]:

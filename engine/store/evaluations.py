@@ -34,6 +34,7 @@ class Findings(BaseModel):
 
     scores: list[Score]
     about: str  # what was measured, in a line
+    everyone: bool = True  # or only those who agreed to the LLM, which compares with no other
     inputs: str = ""  # a digest, to tell when nothing has changed
 
     @property

@@ -5,6 +5,8 @@ import pytest
 
 from admin.app import VIEWS
 from admin.parts import safe_csv
+from engine.evaluation.systems import METRICS
+from engine.evaluation.titles import COLUMNS
 from engine.heartbeat import beating
 from engine.insight.metering import MeteredRewriter
 from engine.rewrite.request import Request
@@ -135,3 +137,13 @@ def test_the_playground_writes_headlines_and_hides_a_title_that_was_picked(
     assert page.press("Write headlines").words.count("likeme quote") == 3
     assert "Example: no raid" in page.words
     assert "zanzibar" not in page.words
+
+
+def test_a_title_evaluation_says_what_it_needs_and_its_metrics_are_explained(
+    engine, store, open_page, do_jobs
+):
+    teach(engine, "ana", LOWER)
+    page = open_page("evaluations").press("Evaluate headlines")
+    do_jobs()
+    assert "needs about 30 English texts with titles" in page.run().words
+    assert {*COLUMNS.values(), "KL"} <= METRICS.keys()

@@ -5,6 +5,9 @@ from pydantic import SecretStr
 
 from engine.store import Giver, host_purpose
 from engine.store.jobs import Jobs
+from engine.store.ticl_builds import TiclBuilds
+from engine.ticl.access import prompt_owner
+from engine.ticl.prompt import Example, Mistake, Prompt
 from tests.engine.ticl.conftest import failing
 from tests.scripted_llm import failure, llm, settings
 
@@ -27,6 +30,14 @@ def test_a_prompt_is_built_as_a_job_and_shown(engine, agreed, failing, open_page
     assert job.result.startswith("TICL prompts: 2 built")
     assert "mira" not in f"{job} {Jobs(engine.store).lines(job.id)}"
     assert members.run().words.count("Draft: ") == 7
+
+    builds = TiclBuilds(engine.store)
+    example = Example(task="Hello.", text="hii").having(
+        Mistake(attempt="Hi.", explanation="Stiff.")
+    )
+    build = builds.of("demo", "mira", prompt_owner(engine.settings))
+    builds.save_prompt(build.id, Prompt(kind="rewrite").having(example).model_dump_json())
+    assert "Failed: Hi.\nWhy: Stiff." in members.run().words
 
 
 def test_win_rates_and_words_come_from_the_members_who_agreed(agreed, failing, open_page, do_jobs):

@@ -75,5 +75,5 @@ def test_a_night_evaluates_only_what_has_changed(engine, store, open_page, do_jo
     assert night() == "Not evaluated: nothing has changed."
     teach(engine, "ana", LOWER[30:31])
     assert night().startswith("Evaluation 2: ")
-    (trend,) = (card for card in open_page("evaluations").card if card.label == "Across nights")
+    (trend,) = (card for card in open_page("evaluations").card if card.label == "Trend")
     assert len(trend.get("vega_lite_chart")) == 1
