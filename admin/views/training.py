@@ -123,12 +123,9 @@ def _nightly(engine: Engine, guild: str) -> None:
         nights.is_paused(guild),
     )
     with card.header_extras:
-        st.button(
-            "Run now",
-            icon=":material/play_arrow:",
-            on_click=start_night,
-            args=(engine, None, guild),
-        )
+        if st.button("Run now", icon=":material/play_arrow:"):
+            start_night(engine, only=guild)
+            st.rerun()
         st.button(
             "Resume" if paused else "Pause",
             icon=":material/resume:" if paused else ":material/pause:",
