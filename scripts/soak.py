@@ -24,7 +24,7 @@ from scripts.benchmark.samples import DRAFTS, FIRST_MEMBER, chat, write_export
 from tests.admin_visitor import look_at_every_page
 from tests.discord_stand_in.community import Community
 from tests.discord_stand_in.deployment import JOB, PARTS, Deployment
-from tests.discord_stand_in.server import StandIn, until
+from tests.discord_stand_in.server import JOB_PATIENCE_SECONDS, StandIn, until
 from tests.discord_stand_in.traffic import Traffic
 
 AUTHORS, IMPORTED_OF_EACH = 4, 1000
@@ -124,7 +124,7 @@ class Soak:
             await until(lambda: JOB in self.deployment.processes())
             await asyncio.sleep(self.rng.uniform(1, 20))
             await self.deployment.kill(victim)
-        await until(lambda: not Jobs(self.store).open())
+        await until(lambda: not Jobs(self.store).open(), JOB_PATIENCE_SECONDS)
 
 
 @click.command(help=__doc__)

@@ -37,6 +37,7 @@ PARTS = {
     help="How many times the usual size. It may be given more than once.",
 )
 def main(parts: tuple[str, ...], scales: tuple[int, ...]) -> None:
+    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     started, missed = time.monotonic(), 0
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
     click.echo(f"{machine}; load {os.getloadavg()[0]:.1f} at the start.")

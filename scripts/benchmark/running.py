@@ -20,7 +20,7 @@ from scripts.benchmark.report import GB, Row
 from scripts.benchmark.samples import DRAFTS, GUILD, chat, write_export
 from tests.admin_visitor import look_at_every_page
 from tests.discord_stand_in.community import Community
-from tests.discord_stand_in.server import StandIn, until
+from tests.discord_stand_in.server import JOB_PATIENCE_SECONDS, StandIn, until
 
 MESSAGES, MEMBERS = 500, 5
 TRAINING_SECONDS = 10
@@ -68,7 +68,7 @@ async def night(engine: Engine, community: Community, member: int) -> None:
     models = Registry(engine.store)
     before, tonight = len(models.of(GUILD)), start_night(engine)
     asking = asyncio.create_task(keep_asking())
-    await until(lambda: not Jobs(engine.store).open())
+    await until(lambda: not Jobs(engine.store).open(), JOB_PATIENCE_SECONDS)
     asking.cancel()
     if len(models.of(GUILD)) == before:
         raise click.ClickException(f"The night made no model.\n{report(engine, tonight)}")

@@ -29,6 +29,8 @@ from tests.discord_stand_in.search import INDEX_NOT_READY
 TOKEN = "a.stand-in.token"
 # Only a failing test waits this long. A first run also downloads and converts the models.
 PATIENCE_SECONDS = 300
+# A job runs at the lowest priority, so on a busy machine it can take very long.
+JOB_PATIENCE_SECONDS = 3600
 HERE = Path(__file__).parent
 
 Found = TypeVar("Found")
