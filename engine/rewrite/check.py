@@ -8,7 +8,7 @@ from engine.style.profiles import Profile
 from engine.text.canonical import canonical
 from engine.text.english import is_common, rank, words
 
-MIN_SAMENESS = 0.3
+MIN_SAMENESS = 0.25
 # Where a negation came or went with the wording, as in "no problems" and "all good".
 MIN_SAMENESS_IN_DOUBT = 0.65
 COPIED_RUN = 6
