@@ -56,12 +56,11 @@ def titles(
     as_json: bool,
 ) -> None:
     """Title a server's held-out posts with each model, and compare with the real titles."""
-    from engine.evaluation.titles import compare_titles, table_of
+    from engine.evaluation.titles import compare_servers_titles, table_of, write_samples
 
-    texts, systems = compare_titles(engine, guild, articles, posts, detector)
-    for place, text in enumerate(texts if samples else ()):
-        row = {"text": text} | {name: made.texts[place] for name, (made, _) in systems.items()}
-        print(json.dumps(row, ensure_ascii=False), file=samples)
+    texts, systems = compare_servers_titles(engine, guild, articles, posts, detector)
+    if samples:
+        write_samples(texts, systems, samples)
     show(table_of(systems), as_json)
 
 

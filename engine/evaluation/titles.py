@@ -1,9 +1,10 @@
 """Title a server's held-out posts with each model, and compare with the real titles."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from engine.app import Engine
 from engine.articles.article import Article, distinct, titled_by
@@ -40,7 +41,7 @@ Systems = dict[str, tuple["Titles", float]]  # by name, with the KL
 
 
 def evaluate_titles(engine: Engine, guild: str) -> Table:
-    return table_of(compare_titles(engine, guild)[1])
+    return table_of(compare_servers_titles(engine, guild)[1])
 
 
 def table_of(systems: Systems) -> Table:
@@ -52,36 +53,53 @@ def table_of(systems: Systems) -> Table:
     }
 
 
-def compare_titles(
+def write_samples(texts: list[str], systems: Systems, file: TextIO) -> None:
+    for place, text in enumerate(texts):
+        row = {"text": text} | {name: made.texts[place] for name, (made, _) in systems.items()}
+        print(json.dumps(row, ensure_ascii=False), file=file)
+
+
+def compare_servers_titles(
     engine: Engine,
     guild: str,
     files: Sequence[Path] = (),
     most: int = MOST_POSTS,
     detector: str = DETECTOR,
 ) -> tuple[list[str], Systems]:
-    """The posts of the test split, which no model is trained on, and each system's titles."""
-    encoder, articles = engine.profiles.encoder, _articles(engine, guild)
-    corpus = TitleCorpus(distinct([*articles, *read_articles(files)]), engine.settings, encoder)
+    articles = distinct([*_articles(engine, guild), *read_articles(files)])
+    corpus = TitleCorpus(articles, engine.settings, engine.profiles.encoder)
     if len(corpus.splits["test"]) < FEWEST_POSTS:
         raise LikemeError(
             f"An evaluation of headlines needs about 30 English texts with titles, and {guild!r} "
             f'has {len(articles)}. Import rows with a "title", or wait for members\' forum posts.'
         )
+    tuned = {
+        f"Model {model.id}, {STAGES[model.card.settings['stages']]}": (
+            TitleProposer(engine.settings).with_model(model.folder),
+            model.card.scores["kept_kl"],
+        )
+        for model in reversed(Registry(engine.store).of(guild))
+        if model.task == "headline" and model.state in ("live", "previous")
+    }
+    return compare_titles(engine, corpus, tuned, most, detector)
+
+
+def compare_titles(
+    engine: Engine,
+    corpus: TitleCorpus,
+    tuned: dict[str, tuple[TitleProposer, float]],
+    most: int = MOST_POSTS,
+    detector: str = DETECTOR,
+) -> tuple[list[str], Systems]:
+    """The posts of the test split, which no model is trained on, and each system's titles."""
     from engine.training.title_gate import TitleGate  # torch, for the detector
 
-    gate, shipped = (
-        TitleGate(corpus, most, Reward(detector), encoder),
-        TitleProposer(engine.settings),
-    )
+    gate = TitleGate(corpus, most, Reward(detector), engine.profiles.encoder)
     models = {
         "Untuned": (TitleProposer(engine.settings, replace(HEADLINE, adapter=None)), 0.0),
-        "Shipped": (shipped, 0.0),
+        "Shipped": (TitleProposer(engine.settings), 0.0),
+        **tuned,
     }
-    for tuned in reversed(Registry(engine.store).of(guild)):
-        if tuned.task == "headline" and tuned.state in ("live", "previous"):
-            name = f"Model {tuned.id}, {STAGES[tuned.card.settings['stages']]}"
-            models[name] = shipped.with_model(tuned.folder), tuned.card.scores["kept_kl"]
-
     starts = [
         case.manner.typed(" ".join(case.post.text.split()[:FIRST_WORDS])) for case in gate.cases
     ]

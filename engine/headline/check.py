@@ -168,6 +168,7 @@ def _is_garbled(title: str, found: list[str]) -> bool:
     named = [term for term in terms(title) if len(term) > 2 and term.isalpha()]
     return (
         (found[-1] in DANGLING and not title.endswith("?") and title.split()[-1].islower())
+        or found[-1] in ("and", "or", "the", "my")
         or (found[0] in SUBORDINATE and "," not in title)
         or any(one == other and one.isalpha() for one, other in pairwise(found))
         or len(set(named)) < len(named) - (len(found) > 8)

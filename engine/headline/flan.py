@@ -19,7 +19,7 @@ from engine.text.english import looks_english
 
 BEAMS = 3
 MOST_BEAMS = 8
-BATCH = 12
+REPETITION_PENALTY = 1.3
 MAX_TITLE_TOKENS = 28
 MAX_PROMPT_TOKENS = 320
 # Beams of one prompt differ by a word. Asking for a second size gives another title.
@@ -79,10 +79,11 @@ class TitleProposer:
         distinct = list(dict.fromkeys(prompts))
         results = self._translator.translate_batch(
             [self._tokenizer.encode(prompt).tokens for prompt in distinct],
-            max_batch_size=min(BATCH, -(-len(distinct) // WORKERS)),
+            max_batch_size=1,  # a batch shares one vocabulary, so posts would borrow others' words
             beam_size=beams,
             num_hypotheses=beams,
-            no_repeat_ngram_size=3,
+            no_repeat_ngram_size=2,
+            repetition_penalty=REPETITION_PENALTY,
             max_decoding_length=MAX_TITLE_TOKENS,
             return_scores=True,  # the mean log-probability of a token
             return_end_token=True,

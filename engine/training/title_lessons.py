@@ -16,16 +16,21 @@ from engine.headline.manner import Manner
 from engine.headline.post import Post, read_post
 from engine.headline.profiles import title_profile
 from engine.headline.prompt import size_of, title_prompt
+from engine.headline.terms import terms
 from engine.rewrite.request import Request
 from engine.settings import Settings
 from engine.style.encoder import Encoder
 from engine.style.retrievers import Retriever
 from engine.text.english import looks_english
+from engine.training.recipes import TitleRecipe
 from engine.training.title_pairs import shipped_epoch, title_pair
 from engine.training.wording_pairs import Pair
 
 # Mixed in, they keep what the adapter knows of forum posts.
 SHIPPED_SHARE, FEWEST_SHIPPED = 0.1, 200
+# A title with less than this of its terms in the text would teach the model to invent.
+LEAST_SUPPORT = 0.2
+MOST_TO_PRACTISE, MOST_TO_VALIDATE = 5000, 256
 
 
 class Case(NamedTuple):
@@ -78,11 +83,22 @@ class TitleCorpus:
             cases.append(Case(prompt, post, article.title, profile.manner, profile.mean))
         return cases
 
-    def pairs(self, epochs: int, from_scratch: bool) -> list[Pair]:
+    def lessons(self, recipe: TitleRecipe, from_scratch: bool) -> TitleLessons:
+        return TitleLessons(
+            [] if recipe.stages == "ppo" else self._pairs(recipe.supervised.epochs, from_scratch),
+            self.cases(self.splits["train"][:MOST_TO_PRACTISE]),
+            self.cases(self.splits["validation"][:MOST_TO_VALIDATE]),
+        )
+
+    def _is_supported(self, article: Article) -> bool:
+        named = set(terms(article.title))
+        return len(named & {*terms(self._posts[article].opening)}) >= LEAST_SUPPORT * len(named)
+
+    def _pairs(self, epochs: int, from_scratch: bool) -> list[Pair]:
         rng, pairs = random.Random(0), []
         theirs = [
             title_pair(self._posts[article], article.title, self._examples(article))
-            for article in self.splits["train"]
+            for article in filter(self._is_supported, self.splits["train"])
         ]
         mixed_in = None if from_scratch else max(FEWEST_SHIPPED, int(SHIPPED_SHARE * len(theirs)))
         for _ in range(epochs):

@@ -18,12 +18,12 @@ from engine.store.registry import Registry
 from engine.training.origins import trainable
 from engine.training.recipes import DETECTOR, Stages, title_recipe
 from engine.training.resources import DETECTOR_BYTES, require_memory
-from engine.training.title_lessons import TitleCorpus, TitleLessons
+from engine.training.title_lessons import TitleCorpus
 from engine.training.tuning import Judgement, Plan, Tuning
 from engine.training.workspace import Workspace
 
 FEWEST_TO_TRAIN, FEWEST_HELD_OUT = 50, 10
-MOST_TO_PRACTISE, MOST_TO_VALIDATE, MOST_TO_TEST = 5000, 256, 400
+MOST_TO_TEST = 400
 ADAPTER = "adapter.safetensors"  # beside a converted model, for PPO to go on from
 
 
@@ -74,12 +74,7 @@ class TitleTune(Tuning):
                 "news articles."
             )
         require_memory(self._base, False, DETECTOR_BYTES)
-        stages, epochs = self._recipe.stages, self._recipe.supervised.epochs
-        lessons = TitleLessons(
-            [] if stages == "ppo" else corpus.pairs(epochs, from_scratch=self._start is None),
-            corpus.cases(train[:MOST_TO_PRACTISE]),
-            corpus.cases(validation[:MOST_TO_VALIDATE]),
-        )
+        lessons = corpus.lessons(self._recipe, from_scratch=self._start is None)
         from engine.training.titles import train_titles  # torch, once nothing has declined
 
         counts = {"articles": len(self._files), "titles": len(train), "pairs": len(lessons.pairs)}
@@ -88,7 +83,7 @@ class TitleTune(Tuning):
             train_titles,
             lessons,
             self._recipe,
-            f"{len(train):,} titles, {names[stages]}",
+            f"{len(train):,} titles, {names[self._recipe.stages]}",
             self._material.counts() | counts | {"held_out": len(test[:MOST_TO_TEST])},
             lambda workspace: self._judge(workspace, corpus),
         )

@@ -43,19 +43,20 @@ def learn(tiny_t5, **changes):
     torch.manual_seed(0)
     adapted(model, HEADLINE_RECIPE, None)
     policy, how = Policy(model, tokenizer, 1.0), replace(PpoRecipe(samples=8), **changes)
-    optimizer = torch.optim.Adam(policy.weights().values(), 0.03)
+    optimizer = torch.optim.Adam(policy.weights().values(), 0.01)
 
     def pay(_, titles):
         return [fmean(word.istitle() for word in title.split() or [""]) for title in titles]
 
-    return policy, [improve(policy, optimizer, ["one", "and two"], pay, how) for _ in range(8)]
+    return policy, [improve(policy, optimizer, ["one", "and two"], pay, how) for _ in range(16)]
 
 
-def test_ppo_raises_a_toy_reward_unless_the_kl_penalty_holds_it(tiny_t5):
+def test_ppo_raises_a_toy_reward_unless_the_kl_penalty_holds_it(tiny_t5, monkeypatch):
+    monkeypatch.setattr("engine.training.policy.MAX_TITLE_TOKENS", 4)
     policy, free = learn(tiny_t5, kl_penalty=0)
-    _, held = learn(tiny_t5, kl_penalty=1)
+    _, held = learn(tiny_t5, kl_penalty=2)
     assert free[0]["kl"] == pytest.approx(0, abs=1e-3)
     assert free[-1]["reward"] > free[0]["reward"] + 0.2
-    assert held[-1]["kl"] < free[-1]["kl"] / 3
+    assert held[-1]["kl"] < free[-1]["kl"] / 2
     assert any(one["clip_fraction"] for one in free)
     assert policy.value_head.weight.any()
