@@ -19,6 +19,7 @@ from engine.text.english import rank
 
 TOKEN = regex.compile(r"[\w$]+(?:[':-]\w+)*%?")
 COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
+ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
 FUNCTION_WORDS = frozenset(
     """a an the this that these those i me my you your we us our it its they them their he she
     i'm i'll i've i'd you're you'll you've we're we'll we've it's that's there's there let's
@@ -68,8 +69,10 @@ def is_small_swap(edit: Edit, before: list[str], after: list[str]) -> bool:
     return small and moved <= FUNCTION_WORDS
 
 
-def without_new_commas(source: str, text: str) -> str:
-    """Two words that the source has side by side stay so: "that's, fine" is a slip."""
+def mended(source: str, text: str) -> str:
+    """Words that stay neighbours keep what stood between them: no "that's, fine", "rest of day"."""
+    for before, article, after in ARTICLE.findall(source, overlapped=True):
+        text = regex.sub(rf"\b{before} {after}\b", f"{before} {article} {after}", text)
     spaced = f" {source.lower()}"
     return COMMA.sub(lambda at: "" if f" {at[1]} {at[2]}".lower() in spaced else ",", text)
 
@@ -123,7 +126,7 @@ class KnownEdits:
                 confidence -= UNFAMILIAR_COST / 2
             else:
                 return None
-        return Wording(without_new_commas(source, text), confidence)
+        return Wording(mended(source, text), confidence)
 
     def _is_familiar(self, edit: Edit) -> bool:
         """Common words meet in many edits by chance, so once is evidence only for rarer ones."""

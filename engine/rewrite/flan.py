@@ -32,7 +32,7 @@ BEAM_MARGIN = 3.0
 # The adapter has seen nothing longer, so such a sentence gets only the table and habits.
 MAX_SENTENCE_TOKENS = 64
 # What the draft with its stock phrases put plainly is worth, as a beam's log-probability.
-TABLE_CONFIDENCE = -4.0
+TABLE_CONFIDENCE = -4.5
 
 
 def tone_for(profile: Profile, strength: Strength) -> Tone:

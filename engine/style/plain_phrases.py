@@ -56,6 +56,11 @@ def _table() -> tuple[Variants, dict[Group, str]]:
 
 def put_plainly(sentence: str, is_theirs: Callable[[str], bool]) -> str:
     """For a sentence in standard spelling. A phrase that the member uses is left alone."""
+    # Twice, since phrases overlap: "I am writing to" and "to see whether".
+    return _swap(_swap(sentence, is_theirs), is_theirs)
+
+
+def _swap(sentence: str, is_theirs: Callable[[str], bool]) -> str:
     (phrases, plain), text = _table(), sentence
     for start, form, owner in reversed(list(phrases.find(sentence))):
         written, new = sentence[start : start + len(form)], plain[owner]

@@ -21,14 +21,14 @@ SOLEMN = regex.compile(
 UNHAPPY = regex.compile(
     r"(?i)\b(?:sorry|apolog\w+|unfortunate\w*|regret\w*|afraid|sad\w*|disappoint\w+|frustrat\w+"
     r"|annoy\w+|angry|upset|hate\w*|terribl\w|awful|horribl\w|worst|worse|bad\w*|unacceptable|rude"
-    r"|unfair|complain\w*|broke\w*|crash\w*|fail\w*|errors?|bugs?|wrong|stuck|lost|sick|ill|unwell"
+    r"|unfair|complain\w*|broke\w*|crash\w*|fail\w*|wrong|stuck|lost|sick|ill|unwell"
     r"|tired|exhaust\w+|hurts?|pain\w*|headache|worr(?:y|ied)|concern\w*|stress\w*|cancel\w*|late"
     r"|delay\w*|miss(?:ed|ing)|trouble|unable|cannot|can['’]t|couldn['’]t|mistake|forgot|ridiculous"
     r"|oh no|dissatisf\w+|struggl\w+|difficult(?:y|ies)|(?:not|n['’]t) (?:work|function)\w*)\b"
 )
 # Rules, deadlines and denials: neither a smile nor a frown belongs on them.
 SOBER = regex.compile(
-    r"(?i)\b(?:problems?|issues?|stop|refrain|avoid|disagree|still|nobody|never|not|\w+n['’]t"
+    r"(?i)\b(?:bugs?|errors?|problems?|issues?|stop|refrain|avoid|disagree|still|nobody|never|not|\w+n['’]t"
     r"|overdue|due|deadline|must|rules?|guidelines|requir\w+|imperative|urgent\w*|postpon\w+"
     r"|unavailable|outage|maintenance|ensure|make sure|advised|resign\w*|step(?:ping)? down"
     r"|invoice|owes?|attention)\b"
@@ -36,12 +36,12 @@ SOBER = regex.compile(
 # A laugh would make these sound sarcastic.
 WARM = regex.compile(
     r"(?i)\b(?:congrat\w+|welcome|luck|well done|good (?:job|work)|proud|grat(?:eful|itude)"
-    r"|appreciat\w+|sincere\w*|deserv\w+|beautiful|impress\w+)\b"
+    r"|appreciat\w+|sincere\w*|deserv\w+|beautiful|pleasure|impress\w+)\b"
 )
 CHEERFUL = regex.compile(
     r"(?i)\b(?:thank\w*|great|awesome|amazing|love\w*|glad|happy|excit\w+|wonderful|fun|fantastic"
     r"|excellent|nice|good (?:morning|night|news)|look(?:ing)? forward|delight\w+|finally|perfect"
-    r"|hilarious|funny|pleas(?:ed|ure)|thrilled|see you|won|enjoy\w*)\b"
+    r"|hilarious|funny|pleased|thrilled|see you|won|enjoy\w*)\b"
 )
 POLITE = regex.compile(r"(?i)\b(?:please|kindly|(?:can|could|would) (?:you|someone|anyone))\b")
 GRAVEST_FIRST: list[tuple[Mood, regex.Pattern[str]]] = [

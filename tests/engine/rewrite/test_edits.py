@@ -1,6 +1,6 @@
 import pytest
 
-from engine.rewrite.edits import KnownEdits
+from engine.rewrite.edits import KnownEdits, mended
 from engine.rewrite.proposal import Wording
 
 KNOWN = KnownEdits.learn(
@@ -33,3 +33,7 @@ def test_slips_are_undone_or_refused(source, written, vetted):
 def test_only_an_unfamiliar_edit_costs_confidence():
     assert KNOWN.vet("I'll purchase it.", Wording("I'll buy it.", -1)).confidence == -1
     assert KNOWN.vet("I'll purchase it.", Wording("I'll just buy it.", -1)).confidence < -1
+
+
+def test_an_article_lost_between_two_kept_words_comes_back():
+    assert mended("For the remainder of the day.", "The rest of day.") == "The rest of the day."
