@@ -20,6 +20,15 @@ from engine.text.english import rank
 TOKEN = regex.compile(r"[\w$]+(?:[':-]\w+)*%?")
 COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
 ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
+# A familiar swap can still break the words around it: "I've arrived" to "I've came".
+BAD_GRAMMAR = regex.compile(
+    r"""(?:'ve|\b(?:have|has|had|been|be))(?:n't)?\ (?:(?:just|already|not|never)\ )?
+        (?:came|went|saw|took|gave|ate|did|ran|began|chose|wrote|spoke|broke|forgot|knew)\b
+      | \b(?:a\ [aeio]\w+|an\ [^\Waeiouh\d]\w\w+)
+      | \b(?:could|can|would|will|should|does|do|did)\ (?:\w+\ ){1,3}(?:has|is|are|was)\ been\b
+      | \b(\w+)\ \1\b""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
 FUNCTION_WORDS = frozenset(
     """a an the this that these those i me my you your we us our it its they them their he she
     i'm i'll i've i'd you're you'll you've we're we'll we've it's that's there's there let's
@@ -126,6 +135,8 @@ class KnownEdits:
                 confidence -= UNFAMILIAR_COST / 2
             else:
                 return None
+        if len(BAD_GRAMMAR.findall(text)) > len(BAD_GRAMMAR.findall(source)):
+            return None
         return Wording(mended(source, text), confidence)
 
     def _is_familiar(self, edit: Edit) -> bool:
@@ -140,7 +151,7 @@ class KnownEdits:
         gained = [word for word in edit.added if stem(word) not in had]
         if not {*edit.removed, *edit.added} - FUNCTION_WORDS:
             return False  # "was" lost from "I was charged" turns it around
-        if not edit.added and edit.source[0] and len(edit.removed) > LARGEST_UNDONE + 1:
+        if not edit.added and edit.source[0] and len(edit.removed) > LARGEST_UNDONE:
             return False  # padding opens a sentence; further on, so many words are a clause
         allowed = {
             new for word in set(before) - set(after) for new in self.changeable.get(word, ())

@@ -27,7 +27,10 @@ PAST_DUE = rf"(?<=(?<!(?i:have|has|had|n't|is|are|was|were) )\b(?:{SUBJECT}) {AD
 CONTEXTS = {
     "anywhere": ("", ""),
     "at the start": (r"(?<=^|^\w+, |, (?:and|but|so) )", ""),
-    "at the end": ("", r"[.!?]?$|, "),
+    "at the end of a clause": (
+        "",
+        r"[.!?]?$|, | (?:on|because|due|owing|today|tonight|tomorrow|\w+day)\b",
+    ),
     "after a word": (r"(?<=\w )", r" \w"),
     "before a noun": ("", rf" (?:{DETERMINER})\b"),
     "before a clause": ("", CLAUSE),

@@ -35,5 +35,11 @@ def test_only_an_unfamiliar_edit_costs_confidence():
     assert KNOWN.vet("I'll purchase it.", Wording("I'll just buy it.", -1)).confidence < -1
 
 
+def test_a_familiar_swap_that_breaks_the_grammar_is_refused():
+    known = KnownEdits.learn([("It arrived", "It came")] * 3)
+    assert known.vet("The box arrived.", Wording("The box came.")).text == "The box came."
+    assert known.vet("I've just arrived.", Wording("I've just came.")) is None
+
+
 def test_an_article_lost_between_two_kept_words_comes_back():
     assert mended("For the remainder of the day.", "The rest of day.") == "The rest of the day."
