@@ -19,6 +19,7 @@ COLOURS: dict[str, Colour] = {
     **dict.fromkeys(("queued", "running"), "blue"),
     "failed": "red",
 }
+WRAPPING_ROW = 66  # pixels: a table wraps its text only in rows over 4 rem
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 

@@ -71,6 +71,7 @@ def get_browser() -> None:
     if find_browser():
         return
     commands = [[str(PYTHON), "-m", "playwright", "install", "--only-shell", "chromium"]]
+    # On Ubuntu that package only installs a snap.
     if Path("/etc/debian_version").exists() and os.geteuid() == 0 and not shutil.which("snap"):
         packages = ["--yes", "--no-install-recommends", "chromium"]
         commands = [["apt-get", "update"], ["apt-get", "install", *packages]]

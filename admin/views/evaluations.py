@@ -3,6 +3,7 @@
 from typing import get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from admin import job_panel
 from admin.parts import empty, nobody_yet
@@ -42,7 +43,13 @@ def _is_evaluation(job: Job) -> bool:
 def _start(engine: Engine, guild: str, *plans: Plan) -> None:
     for plan in plans:
         Jobs(engine.store).add(guild, plan.options())
+    st.session_state["started"] = st.session_state.get("started", 0) + 1
     st.rerun()
+
+
+def _popover(bar: DeltaGenerator, label: str, disabled: bool = False) -> DeltaGenerator:
+    key = f"{label} {st.session_state.get('started')}"  # a new key closes it
+    return bar.popover(label, icon=":material/add:", type="primary", disabled=disabled, key=key)
 
 
 def _rewrites(engine: Engine, guild: str) -> None:
@@ -50,7 +57,7 @@ def _rewrites(engine: Engine, guild: str) -> None:
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     chosen = findings.choose(engine, found, "rewrites", bar)
     with (
-        bar.popover("New evaluation", icon=":material/add:", type="primary"),
+        _popover(bar, "New evaluation"),
         st.form("rewrites", border=False),
     ):
         st.caption("The bot's own settings are always measured. Choose what to set beside them.")
@@ -104,7 +111,7 @@ def _ticl(engine: Engine, guild: str) -> None:
     chosen = findings.choose(engine, evaluations.of(guild, "judge"), "judge", bar)
     has_llm = bool(engine.settings.llm_url)
     with (
-        bar.popover("Evaluate TICL", icon=":material/add:", type="primary", disabled=not has_llm),
+        _popover(bar, "Evaluate TICL", disabled=not has_llm),
         st.form("judge", border=False),
     ):
         st.caption("This spends the LLM's tokens: about 100 calls for each author and full recipe.")

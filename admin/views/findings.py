@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from admin import charts
-from admin.parts import clock, csv_button, empty
+from admin.parts import WRAPPING_ROW, clock, csv_button, empty
 from engine.app import Engine
 from engine.evaluation.lexical import SIGNIFICANT_Z, fightin_words
 from engine.evaluation.systems import DRAFT, JUDGE, METRICS, REAL, REWRITE, WRONG
@@ -112,7 +112,7 @@ def words(found: list[Sample], system: str) -> None:
         written, real = ([sample.outputs[name] for sample in found] for name in (system, REAL))
         phrases = [one for one in fightin_words(written, real) if one.first + one.second > 1]
         ends = [*phrases[:PHRASES_EACH_WAY], *phrases[PHRASES_EACH_WAY:][-PHRASES_EACH_WAY:]]
-        if not (shown := [phrase for phrase in ends if phrase.z]):
+        if not (shown := [phrase for phrase in ends if phrase.first != phrase.second]):
             empty("format_quote", "No phrase differs", "Or this evaluation's samples are gone.")
             return
         charts.phrases(shown, system, REAL)
@@ -137,5 +137,10 @@ def samples(found: list[Sample]) -> None:
     order = [*first, *(name for name in frame.columns if name not in first)]
     wide = {name: st.column_config.TextColumn(width=280) for name in order[1:]}
     card.dataframe(
-        frame, hide_index=True, column_order=order, column_config=wide, row_height=54, height=420
+        frame,
+        hide_index=True,
+        column_order=order,
+        column_config=wide,
+        row_height=WRAPPING_ROW,
+        height=420,
     )

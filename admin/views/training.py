@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from admin import job_panel
-from admin.parts import empty, nobody_yet, state_column
+from admin.parts import WRAPPING_ROW, empty, nobody_yet, state_column
 from admin.views import registry
 from engine.app import Engine
 from engine.heartbeat import pulse
@@ -109,19 +109,17 @@ def _history(engine: Engine, guild: str) -> None:
 
 def _nightly(engine: Engine, guild: str) -> None:
     nights, now = Nights(engine.store), time.time()
+    paused = nights.is_paused(guild)
     due = f"{next_night(engine, now):%A at %H:%M %Z}"
     if not engine.settings.nightly:
         plan = "Switched off by `LIKEME_NIGHTLY`."
-    elif nights.is_paused(guild):
+    elif paused:
         plan = "Paused for this server."
     elif not pulse(engine.settings.home, "worker").alive:
         plan = f"Due {due}, but **no worker is running**. Start `likeme run` or `likeme worker`."
     else:
         plan = f"Next: {due}."
-    card, paused = (
-        st.card("Nightly run", icon=":material/bedtime:", caption=plan),
-        nights.is_paused(guild),
-    )
+    card = st.card("Nightly run", icon=":material/bedtime:", caption=plan)
     with card.header_extras:
         if st.button("Run now", icon=":material/play_arrow:"):
             start_night(engine, only=guild)
@@ -153,4 +151,4 @@ def _nightly(engine: Engine, guild: str) -> None:
             "Outcome": state_column("Outcome", get_args(Outcome)),
             "Report": st.column_config.TextColumn(width=680),
         }
-        st.dataframe(frame, hide_index=True, column_config=columns, row_height=54)
+        st.dataframe(frame, hide_index=True, column_config=columns, row_height=WRAPPING_ROW)

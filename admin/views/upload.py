@@ -54,13 +54,12 @@ def _form(engine: Engine, guild: str) -> None:
         origin = third.selectbox("Origin", ORIGINS, help="It decides what may be trained on.")
         covers = ", also to their text going to the LLM" if engine.settings.llm_url else ""
         consented = st.checkbox(
-            f"The authors have agreed{covers}",
+            f"The authors have agreed{covers} (`--consented`)",
             key=f"consented {turn}",
-            help="The same as `--consented`. Without it, only members who have joined are kept.",
+            help="Without it, only members who have joined are kept.",
         )
         everywhere = st.checkbox(
-            "From a data package, take other servers' channels too",
-            help="The same as `--all-servers`.",
+            "From a data package, take other servers' channels too (`--all-servers`)"
         )
         if st.form_submit_button("Import", type="primary"):
             choices = Choices(

@@ -33,11 +33,14 @@ def test_only_a_model_that_passed_the_gate_can_be_promoted(engine, store, open_p
         card = Card(inputs=name, data={}, settings={}, scores={}, verdict=name)
         Registry(store).add("g", folder, Options(), card, live)
 
-    page = open_page("training").press("Roll back")
-    assert "Serving now: model 1 for rewrites" in page.words
+    Registry(store).add("g", folder, Options(task="headline"), card, live=True)
+
+    page = open_page("training").press("Roll back", "roll back 2")
+    assert "Serving now: model 1 for rewrites, model 4 for headlines" in page.words
     assert [button.key for button in page.button if button.label == "Promote"] == ["promote 2"]
     page.press("Promote")
-    assert [model.state for model in Registry(store).of("g")] == ["rejected", "live", "previous"]
+    states = [model.state for model in Registry(store).of("g")]
+    assert states == ["live", "rejected", "live", "previous"]
 
 
 def test_nights_are_run_paused_and_listed(engine, store, open_page):

@@ -28,7 +28,10 @@ def traces(store, guild, job):
     return Uploads(store).waiting(job), store.scratch_folder(guild, job).exists()
 
 
-def test_an_upload_waits_encrypted_is_imported_and_leaves_nothing(store, open_page, do_jobs):
+def test_an_upload_waits_encrypted_is_imported_and_leaves_nothing(
+    store, open_page, do_jobs, monkeypatch
+):
+    monkeypatch.setattr("engine.store.uploads.PIECE_BYTES", 200)
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("inside.jsonl", ROWS)
     page = upload(open_page("data"), {"ana's chat.zip": packed.getvalue()})
