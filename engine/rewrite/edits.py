@@ -26,6 +26,7 @@ BAD_GRAMMAR = regex.compile(
         (?:came|went|saw|took|gave|ate|did|ran|began|chose|wrote|spoke|broke|forgot|knew)\b
       | \b(?:a\ [aeio]\w+|an\ [^\Waeiouh\d]\w\w+)
       | \b(?:could|can|would|will|should|does|do|did)\ (?:\w+\ ){1,3}(?:has|is|are|was)\ been\b
+      | (?:'m|'re|\bam|\bare)\ (?:\w+ly\ )?(?:dis)?agree\b | ^(?:everyone|i|we|you)\ to\b
       | \b(\w+)\ \1\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -40,7 +41,10 @@ FUNCTION_WORDS = frozenset(
 OFTEN_CHANGED = 0.4
 # In the units of the model's log-probability.
 UNFAMILIAR_COST = 1.2
-LARGEST_UNDONE = 2
+CURT_COST = 2.5  # a request that became an order
+# Less sure than this, about half of the model's unfamiliar edits are wrong.
+SURE = -2.5
+LONGEST_PADDING = 2
 
 
 class Edit(NamedTuple):
@@ -68,14 +72,13 @@ def stem(word: str) -> str:
     return regex.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
 
 
-def is_small_swap(edit: Edit, before: list[str], after: list[str]) -> bool:
+def is_swap(edit: Edit, before: list[str], after: list[str]) -> bool:
     """Undoing a move, unlike a swap, would lose a word or write it twice."""
     (a, b), (c, d) = edit.source, edit.target
     moved = ({*map(stem, edit.removed)} & {*map(stem, after[:c] + after[d:])}) | (
         {*map(stem, edit.added)} & {*map(stem, before[:a] + before[b:])}
     )
-    small = all(0 < len(side) <= LARGEST_UNDONE for side in (edit.removed, edit.added))
-    return small and moved <= FUNCTION_WORDS
+    return bool(edit.removed and edit.added) and moved <= FUNCTION_WORDS
 
 
 def mended(source: str, text: str) -> str:
@@ -124,9 +127,9 @@ class KnownEdits:
         for edit in reversed(edits):
             if self._is_familiar(edit):
                 continue
-            if self._is_plausible(edit, before, after):
+            if self._is_plausible(edit, before, after) and wording.confidence >= SURE:
                 confidence -= UNFAMILIAR_COST
-            elif is_small_swap(edit, before, after):
+            elif is_swap(edit, before, after):
                 (a, b), (c, d) = (
                     (spans[first][0], spans[last - 1][1])
                     for spans, (first, last) in zip(places, edit[2:], strict=True)
@@ -137,6 +140,8 @@ class KnownEdits:
                 return None
         if len(BAD_GRAMMAR.findall(text)) > len(BAD_GRAMMAR.findall(source)):
             return None
+        if "please" in before and "please" not in after and "?" not in text:
+            confidence -= CURT_COST
         return Wording(mended(source, text), confidence)
 
     def _is_familiar(self, edit: Edit) -> bool:
@@ -151,7 +156,7 @@ class KnownEdits:
         gained = [word for word in edit.added if stem(word) not in had]
         if not {*edit.removed, *edit.added} - FUNCTION_WORDS:
             return False  # "was" lost from "I was charged" turns it around
-        if not edit.added and edit.source[0] and len(edit.removed) > LARGEST_UNDONE:
+        if not edit.added and edit.source[0] and len(edit.removed) > LONGEST_PADDING:
             return False  # padding opens a sentence; further on, so many words are a clause
         allowed = {
             new for word in set(before) - set(after) for new in self.changeable.get(word, ())

@@ -1,9 +1,10 @@
 """Wordings from Flan-T5, a sentence at a time, prompted with the member's typical texts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import ctranslate2
 from tokenizers import Tokenizer
@@ -11,7 +12,8 @@ from tokenizers import Tokenizer
 from engine.device import WORKERS, serving_device
 from engine.models import prepare, wording_model
 from engine.rewrite.edits import KnownEdits
-from engine.rewrite.placeholders import Masked, mask
+from engine.rewrite.frame import model_input, reworded
+from engine.rewrite.placeholders import Masked
 from engine.rewrite.prompt import Tone, build_prompt, lamp_prompt, shorten_example
 from engine.rewrite.proposal import Job, Passage, Proposal, Wording
 from engine.rewrite.request import Strength
@@ -21,9 +23,8 @@ from engine.style.habits.tally import MIN_USES
 from engine.style.plain_phrases import put_plainly
 from engine.style.profiles import Profile
 from engine.style.retrievers import Retriever
-from engine.text.canonical import standardise
-from engine.text.english import looks_english, words
-from engine.text.sentences import Sentence, split_ending, split_sentences
+from engine.text.english import words
+from engine.text.sentences import Sentence, split_sentences
 
 BEAMS = 4
 BATCH = 12
@@ -31,8 +32,9 @@ BATCH = 12
 BEAM_MARGIN = 3.0
 # The adapter has seen nothing longer, so such a sentence gets only the table and habits.
 MAX_SENTENCE_TOKENS = 64
-# What the draft with its stock phrases put plainly is worth, as a beam's log-probability.
-TABLE_CONFIDENCE = -4.5
+# Both are log-probabilities. An echo of the table's work is no harder than any echo.
+TABLE_COST = 2.0
+UNAIDED_TABLE_CONFIDENCE = -3.0
 
 
 def tone_for(profile: Profile, strength: Strength) -> Tone:
@@ -47,31 +49,16 @@ def least_confidence(sentence: str) -> float:
     return -(3 + 0.2 * len(sentence.split()) + 2 * len(formal_phrases(sentence)))
 
 
-def reworded(sentence: Sentence, written: str) -> str:
-    """The model's words in the sentence's own frame: list marker, closing marks, emoji, spacing."""
-    body, ending, emoji = split_ending(written)
-    if emoji:  # the model moved it there from inside the sentence
-        body = written.rstrip(".!?")
-        ending = written.removeprefix(body)
-    if "?" not in ending or sentence.is_question:
-        # A question that became a statement keeps the model's full stop, for the check to see.
-        ending = sentence.ending if ("?" in ending) == sentence.is_question else ending
-    trailing = sentence.body[len(sentence.body.rstrip(",:;")) :]
-    if sentence.body[0].islower() and not body.startswith(("I ", "I'")):
-        body = body[:1].lower() + body[1:]
-    return str(replace(sentence, body=body.rstrip(",:;") + trailing, ending=ending))
+def uses(profile: Profile, phrase: str) -> bool:
+    counts, run = profile.habits.tally["word"], words(phrase)
+    return min(counts[word] for word in run) >= MIN_USES and profile.has_written(run)
 
 
-def plainer(wordings: list[Wording], sentence: str, profile: Profile) -> list[Wording]:
-    """The table finishes what the model left formal, and stands in where the model is unsure."""
-
-    def is_theirs(phrase: str) -> bool:
-        used, run = profile.habits.tally["word"], words(phrase)
-        return min(used[word] for word in run) >= MIN_USES and profile.has_written(run)
-
-    found = [Wording(put_plainly(text, is_theirs), confidence) for text, confidence in wordings]
-    plain = put_plainly(sentence, is_theirs)
-    return found if plain == sentence else [*found, Wording(plain, TABLE_CONFIDENCE)]
+class Step(NamedTuple):
+    sentence: Sentence
+    masked: Masked | None  # None if it is not English
+    prompts: dict[str, str]  # by source: the masked text and, if it differs, that put plainly
+    plainly: Callable[[str], str]
 
 
 class FlanProposer:
@@ -100,38 +87,45 @@ class FlanProposer:
         for job in jobs:
             asked = job.request
             examples = self._retriever.examples(job.profile, asked.text, asked.retriever, asked.k)
-            plan = []
-            for sentence in split_sentences(job.draft.text):
-                masked = self._model_input(sentence)
-                prompt = self._prompt(masked.text, job, examples) if masked else ""
-                plan.append((sentence, masked, prompt))
-            plans.append((examples, plan))
-        written = self.generate([prompt for _, plan in plans for _, _, prompt in plan if prompt])
-
+            steps = [self._step(one, job, examples) for one in split_sentences(job.draft.text)]
+            plans.append((examples, steps))
+        prompts = [prompt for _, steps in plans for one in steps for prompt in one.prompts.values()]
+        written = self.generate([prompt for prompt in prompts if prompt])
         return [
-            Proposal(
-                [self._passage(job, *step[:2], written.get(step[2], [])) for step in plan], examples
-            )
-            for job, (examples, plan) in zip(jobs, plans, strict=True)
+            Proposal([self._passage(step, written) for step in steps], examples)
+            for examples, steps in plans
         ]
 
-    def _passage(
-        self, job: Job, sentence: Sentence, masked: Masked | None, beams: list[Wording]
-    ) -> Passage:
-        if not masked:
-            return Passage(str(sentence))
-        best = max((beam.confidence for beam in beams), default=0)
-        floor = max(best - BEAM_MARGIN, least_confidence(masked.text))
-        likely = (self._edits.vet(masked.text, beam) for beam in beams if beam.confidence >= floor)
-        vetted = [wording for wording in likely if wording]
-        if self._with_table and not job.profile.habits.is_formal:
-            vetted = plainer(vetted, masked.text, job.profile)
+    def _step(self, sentence: Sentence, job: Job, examples: list[str]) -> Step:
+        keeps_formal = job.profile.habits.is_formal or not self._with_table
+        plainly = (
+            str if keeps_formal else partial(put_plainly, is_theirs=partial(uses, job.profile))
+        )
+        masked = model_input(sentence)
+        # The model is freer with the draft, and surer once its stock phrases are gone.
+        sources = [masked.text, plainly(masked.text)] if masked else []
+        prompts = {source: self._prompt(source, job, examples) for source in sources}
+        return Step(sentence, masked, prompts, plainly)
+
+    def _passage(self, step: Step, written: dict[str, list[Wording]]) -> Passage:
+        found = []
+        for by_table, (source, prompt) in enumerate(step.prompts.items()):
+            beams = self._trusted(source, written.get(prompt, []))
+            if by_table:
+                beams.append(Wording(source, UNAIDED_TABLE_CONFIDENCE))
+            found += [Wording(text, sure - TABLE_COST * by_table) for text, sure in beams]
         wordings = [
-            Wording(reworded(sentence, text), wording.confidence)
-            for wording in vetted
-            if (text := masked.unmask(wording.text))
+            Wording(reworded(step.sentence, text), wording.confidence)
+            for wording in found
+            if step.masked and (text := step.masked.unmask(step.plainly(wording.text)))
         ]
-        return Passage(str(sentence), wordings)
+        return Passage(str(step.sentence), wordings)
+
+    def _trusted(self, source: str, beams: list[Wording]) -> list[Wording]:
+        best = max((beam.confidence for beam in beams), default=0)
+        floor = max(best - BEAM_MARGIN, least_confidence(source))
+        vetted = (self._edits.vet(source, beam) for beam in beams if beam.confidence >= floor)
+        return [wording for wording in vetted if wording]
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
         if len(self._tokenizer.encode(sentence)) > MAX_SENTENCE_TOKENS:
@@ -139,17 +133,6 @@ class FlanProposer:
         if self._tuned:
             return build_prompt(sentence, tone_for(job.profile, job.request.strength), examples)
         return lamp_prompt(sentence, [shorten_example(example) for example in examples])
-
-    def _model_input(self, sentence: Sentence) -> Masked | None:
-        if not looks_english(sentence.body):
-            return None
-        masked = mask(standardise(replace(sentence, body=sentence.body.rstrip(",:;"))))
-        if not masked.text.startswith("X1"):
-            return masked
-        # It may be moved, so it must not keep a capital that it got for standing first.
-        first, *others = masked.originals
-        own_case = sentence.body[0] if sentence.body[0].upper() == first[0] else first[0]
-        return replace(masked, originals=(own_case + first[1:], *others))
 
     def generate(self, prompts: Sequence[str]) -> dict[str, list[Wording]]:
         distinct = list(dict.fromkeys(prompts))

@@ -20,7 +20,7 @@ CLAUSE = (
 )
 VERB_DUE = (
     rf"(?<=(?i:\b(?:{SUBJECT}|will|would|can|could|should|must|please|\w+n't|\w+'ll"
-    rf"|(?:need|want|have|had|like|going|able|try|trying|plan|time|how) to) {ADVERB}))"
+    rf"|to) {ADVERB}))"
 )
 PAST_DUE = rf"(?<=(?<!(?i:have|has|had|n't|is|are|was|were) )\b(?:{SUBJECT}) {ADVERB})"
 # The table's headings, and what must stand before and after a phrase under each.

@@ -12,7 +12,8 @@ UNKNOWN_RANK = 1_000_000
 NO_SUBJECT = re.compile(
     r"(?i)\W*(?:(?:sorry|oh no|yeah|yes|ok),? )?(?:just |really |still )?"
     r"(?:(?:don'?t|didn'?t) (?:think|know|have|want|see|really|like)|can'?t|couldn'?t|haven'?t"
-    r"|won'?t|gonna|gotta|going to|been|got|forgot|left|wish|think|need|was|am|will|might|had|late|very)\b"
+    r"|won'?t|gonna|gotta|going to|been"
+    r"|got|forgot|left|wish|think|need|was|am|will|might|had|late|very)\b"
 )
 
 

@@ -22,7 +22,7 @@ UNHAPPY = regex.compile(
     r"(?i)\b(?:sorry|apolog\w+|unfortunate\w*|regret\w*|afraid|sad\w*|disappoint\w+|frustrat\w+"
     r"|annoy\w+|angry|upset|hate\w*|terribl\w|awful|horribl\w|worst|worse|bad\w*|unacceptable|rude"
     r"|unfair|complain\w*|broke\w*|crash\w*|fail\w*|wrong|stuck|lost|sick|ill|unwell"
-    r"|tired|exhaust\w+|hurts?|pain\w*|headache|worr(?:y|ied)|concern\w*|stress\w*|cancel\w*|late"
+    r"|tired|exhaust\w+|hurts?|pain\w*|headache|worr(?:y|ied)|stress\w*|cancel\w*|late"
     r"|delay\w*|miss(?:ed|ing)|trouble|unable|cannot|can['’]t|couldn['’]t|mistake|forgot|ridiculous"
     r"|oh no|dissatisf\w+|struggl\w+|difficult(?:y|ies)|(?:not|n['’]t) (?:work|function)\w*)\b"
 )
@@ -31,7 +31,7 @@ SOBER = regex.compile(
     r"(?i)\b(?:bugs?|errors?|problems?|issues?|stop|refrain|avoid|disagree|still|nobody|never|not|\w+n['’]t"
     r"|overdue|due|deadline|must|rules?|guidelines|requir\w+|imperative|urgent\w*|postpon\w+"
     r"|unavailable|outage|maintenance|ensure|make sure|advised|resign\w*|step(?:ping)? down"
-    r"|invoice|owes?|attention)\b"
+    r"|invoice|mutes?|concern\w*|effective immediately|owes?|attention)\b"
 )
 # A laugh would make these sound sarcastic.
 WARM = regex.compile(

@@ -77,6 +77,8 @@ class Habits:
             body = sentence.body
             if english := looks_english(body):
                 body = self._spelling.apply(body, within, has_numbers)
+                if not self.is_formal:
+                    body = self._punctuation.without_bookish_marks(body)
                 body = self._punctuation.inside(body, within)
                 if punctuation.starts_plainly(sentence.body):
                     body = self._punctuation.start(body, dice, after)

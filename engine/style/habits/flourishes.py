@@ -16,7 +16,7 @@ from engine.text.sentences import ASKS, Sentence
 # How well each suits a mood, as a factor on the member's own rate. It is 0 where none is given.
 FIT: dict[Face | str, dict[Mood, float]] = {
     "smile": defaultdict(float, cheerful=2.5, warm=2.5, polite=1, neutral=1),
-    "laugh": defaultdict(float, cheerful=1.5, neutral=1),
+    "laugh": defaultdict(float, cheerful=1.5, neutral=0.8),
     "frown": defaultdict(float, unhappy=2),
     "!": defaultdict(float, cheerful=3, warm=3, polite=0.4, neutral=0.8),
     "filler": defaultdict(float, cheerful=0.8, polite=0.8, neutral=0.8, sober=0.8, unhappy=0.8),

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from engine.style.habits.tally import Dice, Observation, Tally
+from engine.style.habits.tally import MIN_USES, Dice, Observation, Tally
 from engine.text.english import is_common, rank
 
 FIRST_WORD = regex.compile(r"[A-Za-z][a-z']*(?![\w.-]\w|\w)")
@@ -24,6 +24,11 @@ PAUSES = {
     ),
 }
 COMMA = regex.compile(r"(?<=[A-Za-z])(?: ?, ?)(?=[A-Za-z])")
+# Drafts are full of these and most chat has none. Each has the mark that people type instead.
+BOOKISH = {
+    "semicolon": (regex.compile(r"(?<=[a-z]); (?=[A-Za-z])"), ", "),
+    "long dash": (regex.compile(r"(?<=[a-z]) ?— ?(?=[A-Za-z])"), " - "),
+}
 # Between two sentences. A comma before a subject is how some people join them.
 JOIN = regex.compile(
     rf"(?<=[A-Za-z]{{2}})(?P<marks> ?[.!?]{{1,4}} {{0,2}}|, (?={CLAUSE}))(?=(?P<next>[A-Za-z]+))"
@@ -50,6 +55,7 @@ def observe(text: str) -> Iterator[Observation]:
     for slot, pattern in PAUSES.items():
         for pause in pattern.finditer(text):
             yield slot, pause["marks"]
+    yield from (("bookish", name) for name, (mark, _) in BOOKISH.items() if mark.search(text))
     for comma in COMMA.findall(text):
         yield "comma", comma
     for join in JOIN.finditer(text):
@@ -89,6 +95,13 @@ class Punctuation:
                 body = body[:start] + self._draw(dice, ", ", slot) + body[end:]
         body = COMMA.sub(comma, body)
         return WEEKDAY.sub(weekday, PRONOUN_I.sub(pronoun, body))
+
+    def without_bookish_marks(self, body: str) -> str:
+        for name, (mark, typed) in BOOKISH.items():
+            # Several semicolons divide a list whose items may hold commas.
+            if self._tally["bookish"][name] < MIN_USES and body.count(";") < 2:
+                body = mark.sub(typed, body)
+        return body
 
     def start(self, body: str, dice: Dice, after: str | None = None) -> str:
         """The first letter: of a line, or of a sentence `after` those marks."""

@@ -133,3 +133,9 @@ def test_habits_keep_spans_numbers_and_lines(draft):
         assert all(span in form for span in protect(draft).spans.values())
         assert numbers(form) == numbers(draft)
         assert form.count("\n") == draft.count("\n")
+
+
+def test_semicolons_and_long_dashes_stay_only_for_those_who_use_them():
+    draft = "It is late; go home—now."
+    assert not any({";", "—"} & set(form) for form in typed(LOWER, draft))
+    assert all(";" in form for form in typed([*LOWER, "yes; maybe", "no; never"], draft))
