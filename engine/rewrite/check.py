@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from engine.rewrite.facts import changed_fact, negations_differ
 from engine.rewrite.meaning import MeaningModel
+from engine.style.plain_phrases import put_plainly
 from engine.style.profiles import Profile
-from engine.text.canonical import canonical
+from engine.text.canonical import canonical, standardise
 from engine.text.english import is_common, rank, words
+from engine.text.sentences import split_sentences
 
 MIN_SAMENESS = 0.25
 # Where a negation came or went with the wording, as in "no problems" and "all good".
@@ -21,13 +23,22 @@ OWN_WORD_USES = 3
 def meaning_faults(model: MeaningModel, pairs: Sequence[tuple[str, str]]) -> list[str | None]:
     """For each (draft, candidate) of protected text, what changed, or None if nothing did."""
     faults = [changed_fact(*pair) for pair in pairs]
-    undecided = [place for place, fault in enumerate(faults) if fault is None]
+    undecided = [
+        place
+        for place, (draft, candidate) in enumerate(pairs)
+        if faults[place] is None and plain_form(draft) != plain_form(candidate)
+    ]
     chances = model.sameness([pairs[place] for place in undecided])
     for place, chance in zip(undecided, chances, strict=True):
         in_doubt = negations_differ(*map(canonical, pairs[place]))
         if chance < (MIN_SAMENESS_IN_DOUBT if in_doubt else MIN_SAMENESS):
             faults[place] = "the meaning"
     return faults
+
+
+def plain_form(protected: str) -> list[str]:
+    """The same for texts that differ only in spelling and stock phrases, which need no model."""
+    return [put_plainly(standardise(one), lambda _: False) for one in split_sentences(protected)]
 
 
 def runs(text: str) -> set[tuple[str, ...]]:

@@ -27,7 +27,7 @@ BAD_GRAMMAR = regex.compile(
       | \b(?:a\ [aeio]\w+|an\ [^\Waeiouh\d]\w\w+)
       | \b(?:could|can|would|will|should|does|do|did)\ (?:\w+\ ){1,3}(?:has|is|are|was)\ been\b
       | (?:'m|'re|\bam|\bare)\ (?:\w+ly\ )?(?:dis)?agree\b | ^(?:everyone|i|we|you)\ to\b
-      | \b(\w+)\ \1\b""",
+      | [.?!]\ \w | \b(\w+)\ \1\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 FUNCTION_WORDS = frozenset(
@@ -37,6 +37,13 @@ FUNCTION_WORDS = frozenset(
     to of in on at for with from about as and but so or if when what how who which just really
     any some all up out get got please very""".split()
 )
+AUXILIARIES = frozenset("am is are was were do did has had will would can could should".split())
+# What may simply be left out: anywhere, and at the start of a sentence.
+FILLING = frozenset(
+    """that and please kindly just really very quite rather currently actually simply truly also
+    sincerely absolutely completely definitely""".split()
+)
+UNDERSTOOD = frozenset("i i'm i've it it's the there are do does have has".split())
 # A word is formal padding or has an everyday form if rewordings change it this often.
 OFTEN_CHANGED = 0.4
 # In the units of the model's log-probability.
@@ -44,7 +51,6 @@ UNFAMILIAR_COST = 1.2
 CURT_COST = 2.5  # a request that became an order
 # Less sure than this, about half of the model's unfamiliar edits are wrong.
 SURE = -2.5
-LONGEST_PADDING = 2
 
 
 class Edit(NamedTuple):
@@ -72,13 +78,18 @@ def stem(word: str) -> str:
     return regex.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
 
 
-def is_swap(edit: Edit, before: list[str], after: list[str]) -> bool:
+def moves_words(edit: Edit, before: list[str], after: list[str]) -> bool:
     """Undoing a move, unlike a swap, would lose a word or write it twice."""
     (a, b), (c, d) = edit.source, edit.target
     moved = ({*map(stem, edit.removed)} & {*map(stem, after[:c] + after[d:])}) | (
         {*map(stem, edit.added)} & {*map(stem, before[:a] + before[b:])}
     )
-    return bool(edit.removed and edit.added) and moved <= FUNCTION_WORDS
+    return not moved <= FUNCTION_WORDS - AUXILIARIES
+
+
+def is_dispensable(edit: Edit) -> bool:
+    """Counts cannot tell: "of" is often dropped, but not from "all of you"."""
+    return set(edit.removed) <= (FILLING if edit.source[0] else FILLING | UNDERSTOOD)
 
 
 def mended(source: str, text: str) -> str:
@@ -125,11 +136,11 @@ class KnownEdits:
         if edits and not any(edit.removed for edit in edits):
             return None  # more words, and nothing put more simply
         for edit in reversed(edits):
-            if self._is_familiar(edit):
+            if self._is_familiar(edit) if edit.added else is_dispensable(edit):
                 continue
-            if self._is_plausible(edit, before, after) and wording.confidence >= SURE:
+            if wording.confidence >= SURE and self._is_plausible(edit, before, after):
                 confidence -= UNFAMILIAR_COST
-            elif is_swap(edit, before, after):
+            elif edit.removed and edit.added and not moves_words(edit, before, after):
                 (a, b), (c, d) = (
                     (spans[first][0], spans[last - 1][1])
                     for spans, (first, last) in zip(places, edit[2:], strict=True)
@@ -154,10 +165,8 @@ class KnownEdits:
         kept, had = {*map(stem, after)}, {*map(stem, before)}
         lost = [word for word in edit.removed if stem(word) not in kept]
         gained = [word for word in edit.added if stem(word) not in had]
-        if not {*edit.removed, *edit.added} - FUNCTION_WORDS:
+        if not (edit.added and {*edit.removed, *edit.added} - FUNCTION_WORDS):
             return False  # "was" lost from "I was charged" turns it around
-        if not edit.added and edit.source[0] and len(edit.removed) > LONGEST_PADDING:
-            return False  # padding opens a sentence; further on, so many words are a clause
         allowed = {
             new for word in set(before) - set(after) for new in self.changeable.get(word, ())
         }

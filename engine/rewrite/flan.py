@@ -32,9 +32,10 @@ BATCH = 12
 BEAM_MARGIN = 3.0
 # The adapter has seen nothing longer, so such a sentence gets only the table and habits.
 MAX_SENTENCE_TOKENS = 64
-# Both are log-probabilities. An echo of the table's work is no harder than any echo.
+# These are log-probabilities. An echo of the table's work is no harder than any echo.
 TABLE_COST = 2.0
 UNAIDED_TABLE_CONFIDENCE = -3.0
+ALTERNATIVE_COST = 10.0  # the model's own words, which the table would have replaced
 
 
 def tone_for(profile: Profile, strength: Strength) -> Tone:
@@ -108,16 +109,22 @@ class FlanProposer:
         return Step(sentence, masked, prompts, plainly)
 
     def _passage(self, step: Step, written: dict[str, list[Wording]]) -> Passage:
-        found = []
-        for by_table, (source, prompt) in enumerate(step.prompts.items()):
-            beams = self._trusted(source, written.get(prompt, []))
-            if by_table:
-                beams.append(Wording(source, UNAIDED_TABLE_CONFIDENCE))
-            found += [Wording(text, sure - TABLE_COST * by_table) for text, sure in beams]
+        if not step.masked:
+            return Passage(str(step.sentence))
+        draft, plain = step.masked.text, step.plainly(step.masked.text)
+        beams = self._trusted(draft, written.get(step.prompts[draft], []))
+        found = [Wording(step.plainly(text), sure) for text, sure in beams]
+        if plain != draft:
+            # A longer one has mangled a stock phrase, so that the table no longer knows it.
+            found = [one for one in found if len(one.text) <= len(plain)]
+            second = self._trusted(plain, written.get(step.prompts[plain], []))
+            second.append(Wording(plain, UNAIDED_TABLE_CONFIDENCE))
+            found += [Wording(step.plainly(text), sure - TABLE_COST) for text, sure in second]
+            found += [Wording(text, sure - ALTERNATIVE_COST) for text, sure in beams]
         wordings = [
             Wording(reworded(step.sentence, text), wording.confidence)
             for wording in found
-            if step.masked and (text := step.masked.unmask(step.plainly(wording.text)))
+            if (text := step.masked.unmask(wording.text))
         ]
         return Passage(str(step.sentence), wordings)
 

@@ -74,4 +74,4 @@ class Retriever:
         return best_first(vectors @ self._encoder.encode([draft])[0])
 
     def _at_random(self, profile: "Profile", draft: str) -> list[int]:
-        return random.Random(draft).sample(range(profile.count), min(self.count, profile.count))
+        return random.Random(draft).sample(range(profile.count), profile.count)

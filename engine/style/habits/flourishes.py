@@ -9,12 +9,12 @@ import regex
 from engine.style.habits.tally import MIN_SHARE, MIN_USES, Dice, Observation, Tally
 from engine.text.canonical import LAUGH
 from engine.text.english import UNKNOWN_RANK, rank
-from engine.text.mood import Face, Mood, face_of, mood_of
+from engine.text.mood import Face, face_of, mood_of
 from engine.text.protect import Protected
 from engine.text.sentences import ASKS, Sentence
 
 # How well each suits a mood, as a factor on the member's own rate. It is 0 where none is given.
-FIT: dict[Face | str, dict[Mood, float]] = {
+FIT: dict[Face | str, dict[str, float]] = {
     "smile": defaultdict(float, cheerful=2.5, warm=2.5, polite=1, neutral=1),
     "laugh": defaultdict(float, cheerful=1.5, neutral=0.8),
     "frown": defaultdict(float, unhappy=2),

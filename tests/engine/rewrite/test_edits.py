@@ -20,6 +20,8 @@ KNOWN = KnownEdits.learn(
         ),
         ("I'll purchase it.", "I'll sell it.", "I'll purchase it."),
         ("Yes, that's fine.", "Yes, that's, fine.", "Yes, that's fine."),
+        ("I like all of you.", "I like all you.", None),
+        ("I think that it's very late.", "Think it's late.", "Think it's late."),
         ("Is there a vegan option?", "Is there a vegan?", None),
         ("I was charged twice.", "I charged twice.", None),
         ("The heating in our office is off.", "Our office's heating's off.", None),

@@ -7,7 +7,7 @@ from engine.style.plain_phrases import put_plainly
     ("stiff", "plain"),
     [
         ("Please be advised that the shop is shut.", "The shop is shut."),
-        ("I'm unable to locate the key prior to 5.", "I can't locate the key before 5."),
+        ("I'm unable to locate the key prior to 5.", "I can't find the key before 5."),
         ("We need to purchase a tent.", "We need to buy a tent."),
         ("That's an excellent idea.", "That's a great idea."),
         ("It's a costly habit.", "It's an expensive habit."),
