@@ -14,7 +14,7 @@ from scripts.benchmark.report import GB, Row
 from scripts.benchmark.samples import DRAFTS, chat
 
 MESSAGES_OF_ONE = 5000
-SERVERS, MEMBERS_OF_EACH, MESSAGES_OF_EACH = 10, 2, 200
+SERVERS, MESSAGES_OF_EACH = 10, 200
 REQUESTS = 20
 
 
@@ -38,7 +38,7 @@ def one_large_member(messages: int) -> list[Row]:
     with new_home(), closing(Engine(load_settings())) as engine:
         in_new_process(populate, [who], messages)
         engine.rewriter.warm()
-        next(texts)
+        next(texts)  # reads its sentences, which is not to be timed
 
         def ask(count: int, new_messages: int = 0) -> None:
             for draft in islice(drafts, count):
@@ -54,7 +54,7 @@ def one_large_member(messages: int) -> list[Row]:
 
 
 def many_servers(servers: int) -> list[Row]:
-    members = [(f"server{s}", f"member{m}") for m in range(MEMBERS_OF_EACH) for s in range(servers)]
+    members = [(f"server{number}", "member") for number in range(servers)]
     with new_home(), closing(Engine(load_settings())) as engine:
         in_new_process(populate, members, MESSAGES_OF_EACH)
         engine.rewriter.warm()
@@ -63,7 +63,7 @@ def many_servers(servers: int) -> list[Row]:
             for who, draft in zip(members, cycle(DRAFTS), strict=False):
                 engine.rewriter.restyle(Request(*who, draft))
 
-        what = f"{servers} servers: the first request of each of {len(members)} members"
+        what = f"{servers} servers: a first request from each"
         return [timed(what, ask_in_turn, len(members))]
 
 
