@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 Preset = Literal["lora", "paper"]
 Stages = Literal["both", "supervised", "ppo"]
+MOST_ROUGE_LOST = 0.01
 DETECTOR = "openai-community/roberta-base-openai-detector"
 
 
@@ -71,8 +72,16 @@ class History(NamedTuple):
 
     def best(self) -> dict[str, float]:
         """Of the checkpoint that was kept."""
-        kept = max(self.checkpoints, key=lambda figures: figures["merit"], default={})
+        kept = best_checkpoint(self.checkpoints) if self.checkpoints else {}
         return {f"kept_{name}": value for name, value in kept.items()}
+
+
+def best_checkpoint(checkpoints: Sequence[dict[str, float]]) -> dict[str, float]:
+    """A reward can be gamed, so no amount of it makes up for drifting from the real titles."""
+    least = checkpoints[0]["rouge_1"] - MOST_ROUGE_LOST
+    return max(
+        (one for one in checkpoints if one["rouge_1"] >= least), key=lambda one: one["merit"]
+    )
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,9 @@ from engine.evaluation.metrics import Mean, mean_of
 from engine.headline.choice import choose_titles
 from engine.headline.flan import TitleProposer
 from engine.style.encoder import Encoder
-from engine.training.recipes import Reward
+from engine.training.recipes import MOST_ROUGE_LOST, Reward
 from engine.training.reward import Scorer, as_served
 from engine.training.title_lessons import TitleCorpus
-
-MOST_ROUGE_LOST = 0.01
 
 
 class Titles(NamedTuple):

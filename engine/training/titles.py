@@ -15,7 +15,7 @@ from engine.style.encoder import load_encoder
 from engine.training.lora import adapted, save_adapter
 from engine.training.policy import Policy
 from engine.training.ppo import divergence, improve
-from engine.training.recipes import History, Run, Step, TitleRecipe
+from engine.training.recipes import History, Run, Step, TitleRecipe, best_checkpoint
 from engine.training.reward import Scorer, as_served
 from engine.training.title_lessons import TitleLessons
 from engine.training.wording import load_flan, train_wording, training_device
@@ -80,9 +80,9 @@ class Reinforcement:
             for name in recent[0] if recent else ():
                 figures[f"ppo_{name}"] = fmean(one[name] for one in recent)
             weights = {name: one.detach().clone() for name, one in self._policy.weights().items()}
-            if all(figures["merit"] > earlier["merit"] for earlier in checkpoints):
-                state["best"] = weights
             checkpoints.append(figures)
+            if best_checkpoint(checkpoints) is figures:
+                state["best"] = weights
             if run.checkpoints:
                 with run.writing():
                     saved = state | {"weights": weights, "optimizer": self._optimizer.state_dict()}

@@ -8,7 +8,7 @@ import torch
 from engine.training.lora import adapted
 from engine.training.policy import Policy
 from engine.training.ppo import advantages, clipped_loss, divergence, improve
-from engine.training.recipes import HEADLINE_RECIPE, PpoRecipe
+from engine.training.recipes import HEADLINE_RECIPE, PpoRecipe, best_checkpoint
 from engine.training.wording import load_flan
 
 
@@ -35,6 +35,12 @@ def test_kl_is_summed_over_a_titles_own_tokens():
     now, then = torch.tensor([[[0.5, 0.5]] * 3]), torch.tensor([[[0.25, 0.75]] * 3])
     kl = divergence(now.log(), then.log(), torch.tensor([[True, True, False]]))
     assert kl.item() == pytest.approx(math.log(2) + math.log(2 / 3))
+
+
+def test_no_reward_buys_a_checkpoint_that_left_the_real_titles():
+    figures = [(0.30, 0.120), (0.32, 0.115), (0.31, 0.125), (0.90, 0.100)]
+    checkpoints = [{"merit": merit, "rouge_1": rouge} for merit, rouge in figures]
+    assert best_checkpoint(checkpoints) is checkpoints[1]
 
 
 def learn(tiny_t5, **changes):
