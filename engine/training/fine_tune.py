@@ -63,7 +63,8 @@ class FineTune(Tuning):
         from engine.convert import convert
         from engine.training.gate import Gate, Verdict
 
-        shared = FlanProposer(self._engine.settings)
+        # The table of plain phrases would cover for a model that has got worse.
+        shared = FlanProposer(self._engine.settings, with_table=False)
         with workspace.locked():
             convert(
                 "writer", self._base, workspace.converted, workspace.weights, lessons.rewordings

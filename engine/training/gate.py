@@ -1,4 +1,4 @@
-"""Whether a new model may replace the live one. Both are tried as they would serve."""
+"""Whether a new model may replace the live one. Both are tried in int8, as they would serve."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
