@@ -20,6 +20,7 @@ PARTS = {
     "growing": "Large members and many servers",
     "importing": "Importing and forgetting",
     "crowd": "Discord: many members at once",
+    "pages": "The admin's pages",
     "running": "`likeme run`, all processes together",
     "training": "Training",
 }

@@ -44,7 +44,7 @@ async def run(folder: Path, engine: Engine, scales: Sequence[int]) -> list[Row]:
         password = Password(engine.store).reset()
         for scale in scales:
             size = f"{scale * MESSAGES:,} messages"
-            export = write_export(folder / "chat.jsonl", scale * MESSAGES, scale * MEMBERS, scale)
+            export = write_export(folder / "chat.jsonl", scale * MESSAGES, MEMBERS, scale)
             with watching_children(f"An import of {size} beside it", fits=FITS) as row:
                 await asyncio.to_thread(likeme, *IMPORT, export)
             rows.append(row)
@@ -52,7 +52,7 @@ async def run(folder: Path, engine: Engine, scales: Sequence[int]) -> list[Row]:
                 if broken := await look_at_every_page(community.stand_in.admin_port, password):
                     raise click.ClickException(f"These pages were not drawn: {broken}")
             rows.append(row)
-            what = f"A nightly run after it: pairs, {TRAINING_SECONDS} s of training, the gate"
+            what = f"A nightly run after it, with {TRAINING_SECONDS} s of training"
             with watching_children(what, fits=FITS) as row:
                 await night(engine, community, member)
             rows.append(row)

@@ -29,7 +29,7 @@ from engine.training.wording_pairs import Pair
 from scripts.benchmark.measuring import in_new_process, new_home, timed
 from scripts.benchmark.report import Row
 
-PAIRS = 144
+PAIRS = 96
 
 
 def ours(pairs: list[Pair], folder: Path) -> None:

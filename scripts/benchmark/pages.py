@@ -1,12 +1,12 @@
-"""Time the admin's pages in Chromium on a large server. Run: python -m scripts.benchmark_admin
+"""The admin's pages in Chromium.
 
 A page's time runs from the click on its link until its script has ended and the browser has drawn.
 """
 
-import os
 import statistics
 import time
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,9 +18,12 @@ from engine.ingest.importer import import_paths
 from engine.ingest.reading import Options
 from engine.jobs.evaluate_task import Plan, perform
 from engine.progress import note
-from engine.settings import Settings
+from engine.settings import load_settings
 from engine.store.activity import DAYS_KEPT, Activity, Served
 from engine.store.jobs import Jobs
+from scripts.benchmark.importing import MEMBERS, MESSAGES
+from scripts.benchmark.measuring import new_home
+from scripts.benchmark.report import Row
 from scripts.benchmark.samples import GUILD, write_export
 from tests.browser import Visit, running_admin, visiting
 
@@ -40,7 +43,7 @@ def build(engine: Engine, members: int, messages: int) -> None:
         for n in range(count)
     )
     jobs = Jobs(engine.store)
-    if job := jobs.get(jobs.add(GUILD, Plan(per_member=3).options())):
+    if job := jobs.get(jobs.add(GUILD, Plan(per_member=1).options())):
         jobs.finish(job.id, "done", perform(engine, job))
 
 
@@ -55,39 +58,21 @@ def seconds_to_draw(visit: Visit, title: str) -> float:
     return seconds
 
 
-@click.command(help=__doc__)
-@click.option("--members", type=click.IntRange(2), default=1000, show_default=True)
-@click.option("--messages", type=click.IntRange(100), default=1_000_000, show_default=True)
-@click.option(
-    "--keep",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Build the data in this folder and leave it, or use what an earlier run left there.",
-)
-def main(members: int, messages: int, keep: Path | None) -> None:
-    with ExitStack() as stack:
-        folder = keep or Path(stack.enter_context(TemporaryDirectory()))
-        os.environ["LIKEME_HOME"] = str(folder.resolve() / "home")
-        os.environ["LIKEME_KEY_FILE"] = str(folder.resolve() / "key")
-        engine = stack.enter_context(closing(Engine(Settings())))
-        if not (folder / "built").exists():
-            build(engine, members, messages)
-            (folder / "built").touch()
-        joined = engine.store.members.list(GUILD)
-        texts = sum(engine.store.texts.count(GUILD, member.member) for member in joined)
-        click.echo(f"{len(joined):,} members, {texts:,} messages")
-
-        (engine.store.home / "admin-password").unlink(missing_ok=True)
-        origin, password = stack.enter_context(running_admin("admin"))
-        visit = stack.enter_context(visiting(origin))
+def tour(size: str) -> Iterator[Row]:
+    # Logging in opens the first page, so each round ends with that one.
+    first, *others = (view.title for view in VIEWS.values())
+    titles = [*others, first]
+    with running_admin("admin") as (origin, password), visiting(origin) as visit:
         visit.log_in(password)
-        # Logging in opens the first page, so each round ends with that one.
-        first, *others = (view.title for view in VIEWS.values())
-        titles = [*others, first]
         rounds = [[seconds_to_draw(visit, t) for t in titles] for _ in range(1 + WARM_ROUNDS)]
-    click.echo(f"{'':20}{'first click':>12}{'warm, median':>14}{'warm, slowest':>15}")
-    for title, (cold, *warm) in zip(titles, zip(*rounds, strict=True), strict=True):
-        click.echo(f"{title:20}{cold:10.2f} s{statistics.median(warm):12.2f} s{max(warm):13.2f} s")
+    yield Row(f"{size}: the slowest first visit to a page", max(rounds[0]))
+    for title, warm in zip(titles, zip(*rounds[1:], strict=True), strict=True):
+        yield Row(f"{size}: {title}", statistics.median(warm))
 
 
-if __name__ == "__main__":
-    main()
+def measure(scales: Sequence[int]) -> Iterator[Row]:
+    for scale in scales:
+        members, messages = scale * MEMBERS, scale * MESSAGES
+        with new_home(), closing(Engine(load_settings())) as engine:
+            build(engine, members, messages)
+            yield from tour(f"{members:,} members, {messages:,} messages")
