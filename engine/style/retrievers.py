@@ -1,5 +1,6 @@
 """Which of a member's texts go into the prompt."""
 
+import logging
 import random
 import threading
 from collections.abc import Callable
@@ -61,6 +62,8 @@ class Retriever:
 
     def _by_words(self, profile: "Profile", draft: str) -> list[int]:
         import bm25s
+
+        logging.getLogger("bm25s").setLevel(logging.WARNING)  # importing it turns debugging on
 
         def build(texts: list[str]) -> bm25s.BM25:
             index = bm25s.BM25()

@@ -28,11 +28,19 @@ def read_rewordings() -> list[Rewording]:
     ]
 
 
+def read_close_rewordings() -> list[tuple[str, str]]:
+    """(stiff, plain) pairs of longer sentences, in which only the formal words change."""
+    paths = sorted(REWORDINGS.with_name("close-wording").glob("*.txt"))
+    rows = (line.split(" | ") for path in paths for line in path.read_text("utf-8").splitlines())
+    return [(stiff, plain) for stiff, plain in rows]
+
+
 def rewording_pairs() -> Iterator[tuple[str, str]]:
     """Every change of wording that the adapter is shown, contracted as it sees them."""
     for row in read_rewordings():
         stiff, plain, brief = map(contract, row[:3])
         yield from ((stiff, plain), (stiff, brief))
+    yield from ((contract(stiff), contract(plain)) for stiff, plain in read_close_rewordings())
     for formal, everyday in phrase_table():
         yield from [(contract(formal), contract(everyday))] * 3
 

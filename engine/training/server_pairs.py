@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from engine.style.retrievers import Retriever, nearest_to_mean
 from engine.text.english import looks_english, words
 from engine.text.protect import protect, straighten
 from engine.text.spellings import contract
-from engine.training.corpus import read_rewordings
+from engine.training.corpus import read_close_rewordings, read_rewordings
 from engine.training.origins import Material
 from engine.training.private_words import Change, shareable, with_stand_ins
 from engine.training.stiffen import Stiffener, plain_sentences
@@ -139,8 +140,11 @@ class LessonMaker:
         rows = read_rewordings()
         examples = [text for row in rows[::20] for text in (row.plain, row.brief)]
         examples += [text for profile in self._profiles.values() for text in profile.typical(10)]
-        chosen = self._rng.sample(rows, min(len(rows), count or len(rows)))
-        return PairMaker(chosen, [], examples, self._rng)
+
+        def some(every: list[Any]) -> list[Any]:
+            return self._rng.sample(every, min(len(every), count or len(every)))
+
+        return PairMaker(some(rows), [], examples, self._rng, some(read_close_rewordings()))
 
 
 def _sentences(message: str) -> list[str]:

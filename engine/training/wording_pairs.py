@@ -10,6 +10,7 @@ from engine.rewrite.facts import changed_fact, negations_differ
 from engine.rewrite.placeholders import STAND_IN, mask
 from engine.rewrite.prompt import Tone, build_prompt, shorten_example
 from engine.style.formality import phrase_table
+from engine.style.plain_phrases import put_plainly
 from engine.text.canonical import NOISE, canonical, standardise
 from engine.text.english import is_common, rank, words
 from engine.text.protect import MARK, protect, straighten
@@ -67,7 +68,9 @@ class PairMaker:
         sentences: Sequence[str],
         examples: Sequence[str],
         rng: random.Random,
+        close: Sequence[tuple[str, str]] = (),
     ) -> None:
+        self.close = close
         self.rewordings, self.sentences, self.rng = rewordings, sentences, rng
         examples = [example for example in examples if shorten_example(example)]
         self.examples: dict[Tone, list[str]] = {
@@ -107,6 +110,10 @@ class PairMaker:
             ]
             if self.rng.random() < 0.35:
                 yield self.rng.choice(other)
+        for stiff, plain in self.close:
+            # Serving shows the model a sentence both before and after the table of plain phrases.
+            halfway = put_plainly(contract(stiff), lambda _: False)
+            yield self.rng.choice([stiff, halfway]), plain, self.rng.choice(["plain", "brief"])
 
     def stiffened(self) -> Iterator[tuple[str, str, Tone]]:
         for formal, everyday in phrase_table():
