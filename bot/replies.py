@@ -31,7 +31,7 @@ def card(title: str | None, description: str | None = None) -> discord.Embed:
 
 
 async def acknowledge(interaction: Interaction) -> None:
-    """Discord allows 3 s for this, so it comes before any other work."""
+    """Discord allows 3 s for this, so nothing slow may come before it."""
     if interaction.response.is_done():
         return
     # A button on a private message changes that message. Anything else starts a private one.

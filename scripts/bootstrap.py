@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+CONSTRAINTS = ROOT / "constraints.txt"
 TORCH = "torch==2.13.0"
 CHECKS = ("ruff check .", "ruff format --check .", "lint-imports", "mypy")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -46,7 +47,8 @@ def install_torch(cuda: bool) -> None:
 
 def set_up(for_tests: bool) -> None:
     cuda = shutil.which("nvidia-smi") is not None
-    recipe = (ROOT / "pyproject.toml").read_bytes() + f"{ROOT} {TORCH} {cuda}".encode()
+    recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes()
+    recipe += f"{ROOT} {TORCH} {cuda}".encode()
     digest = hashlib.sha256(recipe).hexdigest()
     stamp = ENVIRONMENT / "likeme-installed"
     installed = stamp.read_text() if stamp.exists() and PYTHON.exists() else ""
@@ -58,7 +60,7 @@ def set_up(for_tests: bool) -> None:
     cuda = has_nvidia_card()
     install_torch(cuda)
     extras = ",".join(["dev"] * for_tests + ["cuda"] * cuda)
-    install("--editable", f".[{extras}]" if extras else ".")
+    install("--editable", f".[{extras}]" if extras else ".", "--constraint", str(CONSTRAINTS))
     stamp.write_text(f"{digest} {'dev' if for_tests else 'run'}")
 
 

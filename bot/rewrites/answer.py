@@ -1,6 +1,6 @@
 """From a draft to the member's screen: the one path that every kind of request takes."""
 
-from asyncio import to_thread
+from asyncio import create_task, to_thread, wait
 
 from bot import replies
 from bot.access import require_access
@@ -15,9 +15,12 @@ from engine.errors import LikemeError
 from engine.rewrite.request import Request, Rewrite
 from engine.store import LIVE, Member
 from engine.store.drafts import Draft
+from engine.store.servers import ServerSettings
 from engine.style.profiles import MIN_TEXTS, TooFewTexts
 
 ALTERNATIVES = 2
+# Discord wants its acknowledgement within 3 s, however busy the database is.
+KEEPING_SECONDS = 0.5
 
 
 async def answer(interaction: Interaction, draft: Draft, *, in_place: bool = True) -> None:
@@ -25,12 +28,12 @@ async def answer(interaction: Interaction, draft: Draft, *, in_place: bool = Tru
     bot = interaction.client
     _request(draft)  # an empty or overlong draft is refused before it is kept
     with bot.attend(draft.guild, draft.member):
+        admitting = create_task(_admit(interaction, draft))
+        await wait([admitting], timeout=KEEPING_SECONDS)
         try:
             await replies.acknowledge(interaction)
-        except UnreachableError:
-            await bot.write(bot.desk.keep, draft.updated(waiting=True))
-            raise
-        settings = await require_access(interaction)
+        finally:
+            settings = await admitting
         member = await to_thread(bot.engine.store.members.current, draft.guild, draft.member)
         host = bot.engine.settings.llm_host
         if member is None:
@@ -54,18 +57,23 @@ async def answer(interaction: Interaction, draft: Draft, *, in_place: bool = Tru
             await _settle(interaction, draft)
 
 
+async def _admit(interaction: Interaction, draft: Draft) -> ServerSettings:
+    """Kept before it is acknowledged, so that a crash loses nothing that the bot has taken on."""
+    bot, settings = interaction.client, await require_access(interaction)
+    await bot.write(bot.desk.keep, draft.updated(waiting=True))
+    return settings
+
+
 async def _rewritten(interaction: Interaction, draft: Draft, in_place: bool) -> Draft:
     bot = interaction.client
     async for _ in bot.history.follow(draft.guild, draft.member):
         if await to_thread(_knows_enough, bot.engine, draft):
             break
         if in_place and interaction.extras.get("thinking"):
-            await bot.write(bot.desk.keep, draft)
             await replies.replace(
                 interaction, "Your rewrite follows once I have read a little more…"
             )
     with bot.queue.place(draft.member):
-        await bot.write(bot.desk.keep, draft)
         avoid = await to_thread(bot.records.avoided.of, draft.guild, draft.member)
         rewrite = _unseen_first(await bot.queue.restyle(_request(draft, avoid)), draft.seen)
         draft = draft.updated(rewrite=rewrite)

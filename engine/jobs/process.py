@@ -22,6 +22,9 @@ def give_way() -> None:
     # Where memory runs out, Linux is to kill this process and not the bot.
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:  # noqa: PTH123
         score.write("1000")
+    # torch would keep compiled kernels for 1,024 shapes, which take 1 GB. A step needs few.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "64")
 
 
 def die_with(worker: int) -> None:

@@ -12,7 +12,7 @@ from engine.rewrite.server_models import ServerModels
 from engine.store.jobs import Options
 from engine.training.origins import trainable
 from engine.training.recipes import History, Recipe, Run, recipe_for
-from engine.training.resources import require_memory
+from engine.training.resources import release_memory, require_memory
 from engine.training.server_pairs import LessonMaker, Lessons
 from engine.training.tuning import Judgement, Plan, Tuning
 from engine.training.wording_pairs import Pair
@@ -55,21 +55,26 @@ class FineTune(Tuning):
                 "pairs": len(lessons.pairs),
                 "held_out": len(lessons.held_out),
             },
-            lambda workspace: self._judge(workspace, lessons, meaning),
+            lambda workspace: self._judge(workspace, lessons),
         )
 
-    def _judge(self, workspace: Workspace, lessons: Lessons, meaning: MeaningModel) -> Judgement:
-        # These bring torch and scikit-learn, which a job that declines should not wait for.
+    def _judge(self, workspace: Workspace, lessons: Lessons) -> Judgement:
+        """One model is loaded at a time, so that the job fits in memory beside the bot."""
         from engine.convert import convert
-        from engine.training.gate import Gate, Verdict
 
-        # The table of plain phrases would cover for a model that has got worse.
-        shared = FlanProposer(self._engine.settings, with_table=False)
         with workspace.locked():
             convert(
                 "writer", self._base, workspace.converted, workspace.weights, lessons.rewordings
             )
-            candidate = shared.with_model(workspace.converted)
-        live = ServerModels(shared, self._engine.store, 1).of(self._material.guild)
-        gate = Gate(lessons.held_out, lessons.profiles, meaning)
-        return Verdict(gate.trial(live), gate.trial(candidate))
+        release_memory()
+        from engine.training.gate import Gate, Verdict
+
+        settings, store, guild = self._engine.settings, self._engine.store, self._material.guild
+        gate = Gate(lessons.held_out, lessons.profiles, MeaningModel(settings))
+        # The table of plain phrases would cover for a model that has got worse.
+        model = ServerModels(FlanProposer(settings, with_table=False), store, 1).of(guild)
+        live = gate.trial(model)
+        with workspace.locked():
+            model = model.with_model(workspace.converted)
+        release_memory()
+        return Verdict(live, gate.trial(model))

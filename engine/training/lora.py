@@ -21,13 +21,15 @@ LORA_SCALE = 2
 PLAIN_RUN = Run()
 
 
+def has_bf16(device: str) -> bool:
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16", False))
+
+
 def fast_precision(device: str) -> Any:
     """bf16 where the hardware has it, which doubles the speed. T5 overflows in fp16."""
-    if device == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.autocast(device, torch.bfloat16, enabled=native)
+    return torch.autocast(device, torch.bfloat16, enabled=has_bf16(device))
 
 
 def similar_length_batches(
@@ -50,8 +52,12 @@ def train_lora(
     loss_of: Callable[[list[Example]], Any],
     output: Path,
     run: Run = PLAIN_RUN,
+    fitting: Callable[[list[Example]], int] = len,
 ) -> list[float]:
-    """Adapt `model` in place and write the result. A rerun resumes. Returns each step's loss."""
+    """Adapt `model` in place and write the result. A rerun resumes. Returns each step's loss.
+
+    `fitting` says how many of a batch may be in memory at once.
+    """
     torch.manual_seed(0)
     model = adapted(model, recipe, run.start) if recipe.rank else model.train()
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
@@ -78,7 +84,7 @@ def train_lora(
         batch = batches[len(losses)]
         share = min(done() / recipe.warm_up, (1 - done()) / (1 - recipe.warm_up))
         optimizer.param_groups[0]["lr"] = recipe.learning_rate * share
-        losses.append(gradients.of(batch))
+        losses.append(gradients.of(batch, fitting(batch)))
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
         examples, seconds = examples + len(batch), time.monotonic() - started
@@ -129,10 +135,10 @@ class Gradients:
     def __init__(self, loss_of: Callable[[list[Any]], Any], optimizer: Any, at_once: int) -> None:
         self._loss_of, self._optimizer, self._at_once = loss_of, optimizer, at_once
 
-    def of(self, batch: list[Any]) -> float:
+    def of(self, batch: list[Any], fitting: int) -> float:
         while self._at_once:
             try:
-                return self._accumulate(batch)
+                return self._accumulate(batch, min(fitting, self._at_once))
             except (torch.OutOfMemoryError, MemoryError):
                 self._at_once //= 2
             except RuntimeError as error:
@@ -141,11 +147,11 @@ class Gradients:
                 self._at_once //= 2
         raise LikemeError("One example does not fit in memory. Free some, or pick a smaller model.")
 
-    def _accumulate(self, batch: list[Any]) -> float:
+    def _accumulate(self, batch: list[Any], at_once: int) -> float:
         self._optimizer.zero_grad()
         total = 0.0
-        for first in range(0, len(batch), self._at_once):
-            part = batch[first : first + self._at_once]
+        for first in range(0, len(batch), at_once):
+            part = batch[first : first + at_once]
             loss = self._loss_of(part) * len(part) / len(batch)
             loss.backward()
             total += loss.item()

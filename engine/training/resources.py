@@ -1,5 +1,7 @@
 """What training needs of this machine, and what the machine has to spare."""
 
+import ctypes
+import gc
 import json
 import shutil
 import subprocess
@@ -18,11 +20,12 @@ CGROUP_FILES = (
     ("", "memory.max", "memory.current", "inactive_file"),
     ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
 )
-# Libraries, the gate's models and a batch's activations.
-FIXED_BYTES = 1.4e9
-# Converting holds two copies in fp32. A full fine-tune has gradients and AdamW's two moments too.
-BYTES_PER_WEIGHT, BYTES_PER_TRAINED_WEIGHT = 10, 20
-DETECTOR_BYTES = 1.2e9  # with PPO's second decoder and its batches
+# What torch adds to a job that has started.
+FIXED_BYTES = 0.35e9
+# Converting holds two copies in fp32. A full fine-tune has gradients, AdamW's two moments and
+# larger activations too.
+BYTES_PER_WEIGHT, BYTES_PER_TRAINED_WEIGHT = 10, 34
+DETECTOR_BYTES = 2.25e9  # with PPO's second decoder and its batches
 BUSY_PERCENT = 20
 
 
@@ -41,6 +44,13 @@ def _room_in_cgroups() -> Iterator[int]:
                 room = int((folder / limit).read_text()) - int((folder / used).read_text())
                 counts = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
                 yield room + int(counts.get(cached, 0))
+
+
+def release_memory() -> None:
+    """Between a job's stages. glibc keeps what was freed, and the next stage would add to it."""
+    gc.collect()
+    with suppress(AttributeError, OSError, TypeError):  # another C library
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def weight_count(base: str) -> int:

@@ -14,6 +14,7 @@ from engine.store.registry import Card, Registry
 from engine.training.cluster import Train, train_on_cluster
 from engine.training.origins import Material
 from engine.training.recipes import History, Run, Step
+from engine.training.resources import release_memory
 from engine.training.tracking import track
 from engine.training.workspace import Workspace
 
@@ -79,6 +80,7 @@ class Tuning(ABC):
     ) -> str:
         settings, inputs, plan = self._engine.settings, self.inputs, self._plan()
         workspace, steps = Workspace(self._engine.store, self._material, inputs), count()
+        release_memory()
 
         def watch_and_check(step: Step) -> None:
             if next(steps) % STEPS_BETWEEN_CHECKS == 0:
@@ -106,7 +108,9 @@ class Tuning(ABC):
         )
 
         log("Converting it to int8, and comparing that with the live model.")
+        release_memory()
         verdict = plan.judge(workspace)
+        release_memory()
         card = Card(
             inputs=inputs,
             data=plan.counts | history.counts(),

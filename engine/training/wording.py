@@ -1,6 +1,7 @@
 """Train a Flan-T5 adapter on prompts and targets."""
 
 from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,19 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from engine.errors import LikemeError
 from engine.rewrite.shortlist import shortlist_ids
-from engine.training.lora import PLAIN_RUN, fast_precision, similar_length_batches, train_lora
+from engine.training.lora import (
+    PLAIN_RUN,
+    fast_precision,
+    has_bf16,
+    similar_length_batches,
+    train_lora,
+)
 from engine.training.recipes import WORDING_RECIPE, Recipe, Run
 from engine.training.wording_pairs import Pair
 
 MAX_TOKENS = 512
+# Activations take about 0.4 MB a token, and on a CPU the bot needs that memory too.
+CPU_TOKENS_AT_ONCE = 500
 Tokenised = tuple[list[int], list[int]]
 
 
@@ -42,6 +51,8 @@ def train_wording(
 ) -> list[float]:
     device = training_device(run.device)
     model, tokenizer = load_flan(base, device)
+    if recipe.rank and has_bf16(device):
+        _freeze_in_bf16(model)
     shortlist = torch.tensor(shortlist_ids(tokenizer.backend_tokenizer), device=device)
 
     def padded(rows: list[list[int]]) -> Any:
@@ -68,13 +79,31 @@ def train_wording(
         expected = torch.searchsorted(allowed, targets[:, 1:][real])
         return torch.nn.functional.cross_entropy(logits, expected)
 
-    prompts, targets = (
-        tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS).input_ids
-        for texts in zip(*pairs, strict=True)
-    )
+    def tokenised(pair: Pair) -> Tokenised:
+        """One by one: all at once, a large server's pairs would take hundreds of MB."""
+        prompt, target = tokenizer(list(pair), truncation=True, max_length=MAX_TOKENS).input_ids
+        return prompt, target
+
     batches = similar_length_batches(
-        list(zip(prompts, targets, strict=True)),
+        list(map(tokenised, pairs)),
         lambda pair: len(pair[0]) // 6 * 1000 + len(pair[1]),
         recipe.batch_size,
     )
-    return train_lora(model, recipe, batches, loss_of, output, run)
+    fitting = _fitting_on_a_cpu if device == "cpu" else len
+    return train_lora(model, recipe, batches, loss_of, output, run, fitting)
+
+
+def _freeze_in_bf16(model: Any) -> None:
+    """Each step would make this copy anyway. Copying the rest too lets the mapped file go."""
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.bfloat16()
+    for weight in model.parameters():
+        if weight.dtype != torch.bfloat16:
+            weight.data = weight.data.clone()
+
+
+def _fitting_on_a_cpu(batch: list[Tokenised]) -> int:
+    padded_length = sum(max(map(len, side)) for side in zip(*batch, strict=True))
+    parts = ceil(len(batch) * padded_length / CPU_TOKENS_AT_ONCE)
+    return ceil(len(batch) / parts)

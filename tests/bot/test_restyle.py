@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from bot import rewrite_queue
+from bot import replies, rewrite_queue
 from bot.markup import plain
 from engine.rewrite.request import Request
 from tests.bot.scene import buttons, said, words
@@ -236,3 +236,17 @@ async def test_the_queue_batches_and_one_failure_spares_the_rest(scene):
     )
     assert batches == [3, 1, 1, 1]
     assert ("1" in one.text, type(crash), "3" in three.text) == (True, RuntimeError, True)
+
+
+async def test_a_draft_is_on_disk_before_it_is_acknowledged(scene, monkeypatch):
+    scene.import_texts(scene.ana)
+    kept, acknowledge = [], replies.acknowledge
+
+    async def noting(interaction):
+        kept.append(scene.bot.records.drafts.waiting(*scene.ids(scene.ana)))
+        await acknowledge(interaction)
+
+    monkeypatch.setattr("bot.rewrites.answer.KEEPING_SECONDS", None)  # however slow the disk
+    monkeypatch.setattr(replies, "acknowledge", noting)
+    await scene.restyle(scene.ana)
+    assert [draft.text for draft in kept[0]] == [DRAFT]
