@@ -27,6 +27,8 @@ BAD_GRAMMAR = regex.compile(
       | \b(?:a\ [aeio]\w+|an\ [^\Waeiouh\d]\w\w+)
       | \b(?:could|can|would|will|should|does|do|did)\ (?:\w+\ ){1,3}(?:has|is|are|was)\ been\b
       | (?:'m|'re|\bam|\bare)\ (?:\w+ly\ )?(?:dis)?agree\b | ^(?:everyone|i|we|you)\ to\b
+      | \bdoes\ \w+one\ (?:familiar|aware|able|interested|free)\b
+      | \b(?:wait|want|need)\ to\ \w{3,}ing\b | \b(?:could|can|would)\ you\ to\b
       | [.?!]\ \w | \b(\w+)\ \1\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -37,7 +39,7 @@ FUNCTION_WORDS = frozenset(
     to of in on at for with from about as and but so or if when what how who which just really
     any some all up out get got please very""".split()
 )
-AUXILIARIES = frozenset("am is are was were do did has had will would can could should".split())
+TENSE = frozenset("i i've we we've have has".split())
 # What may simply be left out: anywhere, and at the start of a sentence.
 FILLING = frozenset(
     """that and please kindly just really very quite rather currently actually simply truly also
@@ -47,10 +49,13 @@ UNDERSTOOD = frozenset("i i'm i've it it's the there are do does have has".split
 # A word is formal padding or has an everyday form if rewordings change it this often.
 OFTEN_CHANGED = 0.4
 # In the units of the model's log-probability.
-UNFAMILIAR_COST = 1.2
+UNFAMILIAR_COST = 0.5
 CURT_COST = 2.5  # a request that became an order
+LARGEST_UNDONE = 2
+EVERYDAY_RANK = 1500
 # Less sure than this, about half of the model's unfamiliar edits are wrong.
-SURE = -2.5
+SURE = -2.4
+VERY_SURE = -2.0  # enough to reword a phrase that no training pair has
 
 
 class Edit(NamedTuple):
@@ -78,13 +83,14 @@ def stem(word: str) -> str:
     return regex.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
 
 
-def moves_words(edit: Edit, before: list[str], after: list[str]) -> bool:
-    """Undoing a move, unlike a swap, would lose a word or write it twice."""
+def is_small_swap(edit: Edit, before: list[str], after: list[str]) -> bool:
+    """Only this can be undone. Anything else may have changed the grammar around it."""
     (a, b), (c, d) = edit.source, edit.target
     moved = ({*map(stem, edit.removed)} & {*map(stem, after[:c] + after[d:])}) | (
         {*map(stem, edit.added)} & {*map(stem, before[:a] + before[b:])}
     )
-    return not moved <= FUNCTION_WORDS - AUXILIARIES
+    small = 0 < len(edit.removed) == len(edit.added) <= LARGEST_UNDONE
+    return small and not moved and not FUNCTION_WORDS & {*edit.removed, *edit.added}
 
 
 def is_dispensable(edit: Edit) -> bool:
@@ -138,15 +144,15 @@ class KnownEdits:
         for edit in reversed(edits):
             if self._is_familiar(edit) if edit.added else is_dispensable(edit):
                 continue
-            if wording.confidence >= SURE and self._is_plausible(edit, before, after):
+            if wording.confidence >= SURE and self._is_plausible(edit, before, after, wording):
                 confidence -= UNFAMILIAR_COST
-            elif edit.removed and edit.added and not moves_words(edit, before, after):
+            elif is_small_swap(edit, before, after):
                 (a, b), (c, d) = (
                     (spans[first][0], spans[last - 1][1])
                     for spans, (first, last) in zip(places, edit[2:], strict=True)
                 )
                 text = text[:c] + source[a:b] + text[d:]
-                confidence -= UNFAMILIAR_COST / 2
+                confidence -= UNFAMILIAR_COST
             else:
                 return None
         if len(BAD_GRAMMAR.findall(text)) > len(BAD_GRAMMAR.findall(source)):
@@ -160,16 +166,17 @@ class KnownEdits:
         telling = any(word in self.changeable and rank(word) > 300 for word in edit.removed)
         return self.counts.get(edit.key, 0) >= (1 if telling else 3)
 
-    def _is_plausible(self, edit: Edit, before: list[str], after: list[str]) -> bool:
-        """It loses only words that rewordings change, for words that they were changed to."""
+    def _is_plausible(self, edit: Edit, before: list[str], after: list[str], beam: Wording) -> bool:
+        """It loses only words that rewordings often change, and swaps none for a stranger."""
         kept, had = {*map(stem, after)}, {*map(stem, before)}
-        lost = [word for word in edit.removed if stem(word) not in kept]
-        gained = [word for word in edit.added if stem(word) not in had]
-        if not (edit.added and {*edit.removed, *edit.added} - FUNCTION_WORDS):
-            return False  # "was" lost from "I was charged" turns it around
-        allowed = {
-            new for word in set(before) - set(after) for new in self.changeable.get(word, ())
-        }
-        return all(word in FUNCTION_WORDS or word in self.changeable for word in lost) and all(
-            word in FUNCTION_WORDS or stem(word) in allowed for word in gained
-        )
+        lost = {word for word in edit.removed if stem(word) not in kept}
+        gained = {word for word in edit.added if stem(word) not in had}
+        if lost | gained <= FUNCTION_WORDS:
+            # "was" lost from "I was charged" turns it around, and so may a phrase that moves.
+            return lost | gained <= TENSE and max(len(edit.removed), len(edit.added)) <= 2
+        if len(edit.removed) == len(edit.added) == len(lost) == 1:
+            return stem(edit.added[0]) in self.changeable.get(edit.removed[0], ())
+        telling = {word for word in lost - FUNCTION_WORDS if not word.endswith("ly")}
+        strange = telling - self.changeable.keys()
+        is_phrase = len(edit.removed) > 1 and all(rank(word) > EVERYDAY_RANK for word in strange)
+        return not strange or (is_phrase and beam.confidence >= VERY_SURE)

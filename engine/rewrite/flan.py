@@ -33,7 +33,7 @@ BEAM_MARGIN = 3.0
 # The adapter has seen nothing longer, so such a sentence gets only the table and habits.
 MAX_SENTENCE_TOKENS = 64
 # These are log-probabilities. An echo of the table's work is no harder than any echo.
-TABLE_COST = 2.0
+TABLE_COST = 0.75
 UNAIDED_TABLE_CONFIDENCE = -3.0
 ALTERNATIVE_COST = 10.0  # the model's own words, which the table would have replaced
 

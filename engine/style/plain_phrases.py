@@ -15,9 +15,10 @@ ADVERB = r"(?:(?:just|also|still|finally|recently|already|really) )?"
 DETERMINER = r"the|my|your|our|his|her|their|this|these|those"
 OBJECT = rf" (?:{DETERMINER}|an?|some\w*|any\w*|more|it|them|me|you|us|what|how|why|X\d+)\b"
 CLAUSE = (
-    rf" (?:(?:{SUBJECT}|he|she|it|there|all|{DETERMINER}|an?|(?:some|any|every)\w+|several)\b"
-    r"|(?!is|was)(?:\S+ ){1,2}(?:is|are|was|were|will|has|have|must|can|should|may|would))"
+    rf" (?:{SUBJECT}|he|she|it|there)\b"
+    r"| (?!is|was)(?:\S+ ){1,3}(?:is|are|was|were|will|has|have|must|can|should|may|would)"
 )
+AFTER_THAT = rf"{CLAUSE}| (?:{DETERMINER}|an?|all|(?:some|any|every)\w+|several)\b"
 VERB_DUE = (
     rf"(?<=(?i:\b(?:{SUBJECT}|will|would|can|could|should|must|please|\w+n't|\w+'ll"
     rf"|to) {ADVERB}))"
@@ -46,7 +47,7 @@ def _table() -> tuple[Variants, dict[Group, str]]:
     plain = {}
     for section in TABLE.read_text("utf-8").split("\n\n"):
         heading, *rows = section.splitlines()
-        before, after, clause = map(regex.compile, (*CONTEXTS[heading[1:-1]], CLAUSE))
+        before, after, clause = map(regex.compile, (*CONTEXTS[heading[1:-1]], AFTER_THAT))
         for formal, _, everyday in (row.partition(" =") for row in rows):
             for form in formal.split("; "):
                 # With a word after it, a phrase contracts as it would in a sentence.

@@ -19,10 +19,10 @@ SOLEMN = regex.compile(
     r"|here for you|going through|recovery|get well|feel better|stroke|ban(?:ned)?|warning)\b"
 )
 UNHAPPY = regex.compile(
-    r"(?i)\b(?:sorry|apolog\w+|unfortunate\w*|regret\w*|afraid|sad\w*|disappoint\w+|frustrat\w+"
-    r"|annoy\w+|angry|upset|hate\w*|terribl\w|awful|horribl\w|worst|worse|bad\w*|unacceptable|rude"
-    r"|unfair|complain\w*|broke\w*|crash\w*|fail\w*|wrong|stuck|lost|sick|ill|unwell"
-    r"|tired|exhaust\w+|hurts?|pain\w*|headache|worr(?:y|ied)|stress\w*|cancel\w*|late"
+    r"(?i)\b(?:sorry|apolog\w+|unfortunate\w*|regret\w*|afraid|sad(?:ly|dened)?|disappoint\w+|frustrat\w+"
+    r"|annoy\w+|angry|upset|hate\w*|terribl\w|awful|horribl\w|worst|worse|bad(?:ly)?|unacceptable|rude"
+    r"|unfair|complain\w*|broken?|crash\w*|fail\w*|wrong|stuck|lost|sick|ill|unwell"
+    r"|tired|exhaust\w+|hurts?|pain(?:s|ful)?|headache|worr(?:y|ied)|stress\w*|cancel\w*|late"
     r"|delay\w*|miss(?:ed|ing)|trouble|unable|cannot|can['’]t|couldn['’]t|mistake|forgot|ridiculous"
     r"|oh no|dissatisf\w+|struggl\w+|difficult(?:y|ies)|(?:not|n['’]t) (?:work|function)\w*)\b"
 )

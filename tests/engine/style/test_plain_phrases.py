@@ -26,6 +26,7 @@ def test_stock_phrases_are_put_plainly(stiff, plain):
     [
         "I regret that decision.",
         "I believe that.",
+        "We meet early to ensure a good seat.",
         "The purchase was a mistake.",
         "We have a lot to discuss.",
         "It never occurred to me.",
