@@ -7,12 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import ctranslate2
-from tokenizers import Tokenizer
-
 from engine.app import Engine
 from engine.convert import convert
-from engine.device import WORKERS, serving_device
+from engine.device import serving_device
 from engine.evaluation.lamp_files import Item, Question
 from engine.evaluation.metrics import rouge
 from engine.evaluation.rewrites import Table
@@ -21,6 +18,7 @@ from engine.progress import note
 from engine.rewrite.facts import changed_fact
 from engine.rewrite.flan import BEAMS
 from engine.rewrite.prompt import lamp_prompt
+from engine.rewrite.writer import Writer
 from engine.style.profiles import Profile
 from engine.style.retrievers import Retriever
 from engine.training.recipes import Preset, Run, recipe_for
@@ -105,26 +103,22 @@ def compare_retrievers(
 
 class Answerer:
     def __init__(self, folder: Path, device: str, shortlisted: bool) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.enable_truncation(MAX_TOKENS, direction="left")
-        self._model = ctranslate2.Translator(
-            str(folder), device, inter_threads=WORKERS, intra_threads=1
-        )
+        self._writer = Writer(folder, device)
+        self._writer.tokenizer.enable_truncation(MAX_TOKENS, direction="left")
         self._shortlisted = shortlisted
 
     def answer(self, questions: Sequence[Question], prompts: list[str]) -> list[str]:
-        results = self._model.translate_batch(
-            [encoding.tokens for encoding in self._tokenizer.encode_batch(prompts)],
-            max_batch_size=16,
-            beam_size=BEAMS,
-            num_hypotheses=BEAMS,
+        written = self._writer.write(
+            prompts,
+            BEAMS,
+            batch=16,
             no_repeat_ngram_size=3,
             max_decoding_length=MOST_OUTPUT_TOKENS,
             use_vmap=self._shortlisted,
         )
         return [
-            _checked(question, ["".join(h).replace("▁", " ").strip() for h in result.hypotheses])
-            for question, result in zip(questions, results, strict=True)
+            _checked(question, [beam.text for beam in written[prompt]])
+            for question, prompt in zip(questions, prompts, strict=True)
         ]
 
 

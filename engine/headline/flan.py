@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
 
-import ctranslate2
-from tokenizers import Tokenizer
-
-from engine.device import WORKERS, serving_device
+from engine.device import serving_device
 from engine.headline.job import TitleJob
 from engine.headline.post import read_post
 from engine.headline.prompt import Size, lamp_title_prompt, size_of, title_prompt
 from engine.models import HEADLINE, Model, prepare
 from engine.rewrite.proposal import Passage, Proposal, Wording
+from engine.rewrite.writer import Writer
 from engine.settings import Settings
 from engine.style.retrievers import Retriever
 from engine.text.english import looks_english
@@ -49,11 +47,8 @@ class TitleProposer:
 
     def _load(self, folder: Path, tuned: bool) -> None:
         self._tuned = tuned
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.enable_truncation(MAX_PROMPT_TOKENS)
-        self._translator = ctranslate2.Translator(
-            str(folder), self._device, inter_threads=WORKERS, intra_threads=1
-        )
+        self._writer = Writer(folder, self._device)
+        self._writer.tokenizer.enable_truncation(MAX_PROMPT_TOKENS)
 
     def propose(self, jobs: Sequence[TitleJob]) -> list[Proposal]:
         """A job's first wording is the model's likeliest at the member's own length."""
@@ -76,24 +71,13 @@ class TitleProposer:
         return [title_prompt(job.post, size, titles) for size in sizes]
 
     def _generate(self, prompts: Sequence[str], beams: int) -> dict[str, list[Wording]]:
-        distinct = list(dict.fromkeys(prompts))
-        results = self._translator.translate_batch(
-            [self._tokenizer.encode(prompt).tokens for prompt in distinct],
-            max_batch_size=1,  # a batch shares one vocabulary, so posts would borrow others' words
-            beam_size=beams,
-            num_hypotheses=beams,
+        """Confidence here is the mean log-probability of a token."""
+        return self._writer.write(
+            prompts,
+            beams,
+            batch=1,  # a batch shares one vocabulary, so posts would borrow others' words
             no_repeat_ngram_size=2,
             repetition_penalty=REPETITION_PENALTY,
             max_decoding_length=MAX_TITLE_TOKENS,
-            return_scores=True,  # the mean log-probability of a token
-            return_end_token=True,
             use_vmap=self._tuned,
         )
-        return {
-            prompt: [
-                Wording("".join(tokens[:-1]).replace("▁", " ").strip(), score)
-                for tokens, score in zip(result.hypotheses, result.scores, strict=True)
-                if tokens[-1] == "</s>" and "<unk>" not in tokens  # neither cut off nor garbled
-            ]
-            for prompt, result in zip(distinct, results, strict=True)
-        }

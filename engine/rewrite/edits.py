@@ -14,24 +14,11 @@ from typing import NamedTuple
 
 import regex
 
+from engine.rewrite.grammar import breaks_grammar, mended
 from engine.rewrite.proposal import Wording
 from engine.text.english import rank
 
 TOKEN = regex.compile(r"[\w$]+(?:[':-]\w+)*%?")
-COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
-ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
-# A familiar swap can still break the words around it: "I've arrived" to "I've came".
-BAD_GRAMMAR = regex.compile(
-    r"""(?:'ve|\b(?:have|has|had|been|be))(?:n't)?\ (?:(?:just|already|not|never)\ )?
-        (?:came|went|saw|took|gave|ate|did|ran|began|chose|wrote|spoke|broke|forgot|knew)\b
-      | \b(?:a\ [aeio]\w+|an\ [^\Waeiouh\d]\w\w+)
-      | \b(?:could|can|would|will|should|does|do|did)\ (?:\w+\ ){1,3}(?:has|is|are|was)\ been\b
-      | (?:'m|'re|\bam|\bare)\ (?:\w+ly\ )?(?:dis)?agree\b | ^(?:everyone|i|we|you)\ to\b
-      | \bdoes\ \w+one\ (?:familiar|aware|able|interested|free)\b
-      | \b(?:wait|want|need)\ to\ \w{3,}ing\b | \b(?:could|can|would)\ you\ to\b
-      | [.?!]\ \w | \b(\w+)\ \1\b""",
-    regex.VERBOSE | regex.IGNORECASE,
-)
 FUNCTION_WORDS = frozenset(
     """a an the this that these those i me my you your we us our it its they them their he she
     i'm i'll i've i'd you're you'll you've we're we'll we've it's that's there's there let's
@@ -98,14 +85,6 @@ def is_dispensable(edit: Edit) -> bool:
     return set(edit.removed) <= (FILLING if edit.source[0] else FILLING | UNDERSTOOD)
 
 
-def mended(source: str, text: str) -> str:
-    """Words that stay neighbours keep what stood between them: no "that's, fine", "rest of day"."""
-    for before, article, after in ARTICLE.findall(source, overlapped=True):
-        text = regex.sub(rf"\b{before} {after}\b", f"{before} {article} {after}", text)
-    spaced = f" {source.lower()}"
-    return COMMA.sub(lambda at: "" if f" {at[1]} {at[2]}".lower() in spaced else ",", text)
-
-
 @dataclass(frozen=True)
 class KnownEdits:
     counts: dict[str, int]
@@ -144,7 +123,7 @@ class KnownEdits:
         for edit in reversed(edits):
             if self._is_familiar(edit) if edit.added else is_dispensable(edit):
                 continue
-            if wording.confidence >= SURE and self._is_plausible(edit, before, after, wording):
+            if self._is_plausible(edit, before, after, wording):
                 confidence -= UNFAMILIAR_COST
             elif is_small_swap(edit, before, after):
                 (a, b), (c, d) = (
@@ -155,7 +134,7 @@ class KnownEdits:
                 confidence -= UNFAMILIAR_COST
             else:
                 return None
-        if len(BAD_GRAMMAR.findall(text)) > len(BAD_GRAMMAR.findall(source)):
+        if breaks_grammar(source, text):
             return None
         if "please" in before and "please" not in after and "?" not in text:
             confidence -= CURT_COST
@@ -168,6 +147,8 @@ class KnownEdits:
 
     def _is_plausible(self, edit: Edit, before: list[str], after: list[str], beam: Wording) -> bool:
         """It loses only words that rewordings often change, and swaps none for a stranger."""
+        if beam.confidence < SURE:
+            return False
         kept, had = {*map(stem, after)}, {*map(stem, before)}
         lost = {word for word in edit.removed if stem(word) not in kept}
         gained = {word for word in edit.added if stem(word) not in had}

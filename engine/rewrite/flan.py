@@ -6,10 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import ctranslate2
-from tokenizers import Tokenizer
-
-from engine.device import WORKERS, serving_device
+from engine.device import serving_device
 from engine.models import prepare, wording_model
 from engine.rewrite.edits import KnownEdits
 from engine.rewrite.frame import model_input, reworded
@@ -17,6 +14,7 @@ from engine.rewrite.placeholders import Masked
 from engine.rewrite.prompt import Tone, build_prompt, lamp_prompt, shorten_example
 from engine.rewrite.proposal import Job, Passage, Proposal, Wording
 from engine.rewrite.request import Strength
+from engine.rewrite.writer import Writer
 from engine.settings import Settings
 from engine.style.formality import formal_phrases
 from engine.style.habits.tally import MIN_USES
@@ -78,10 +76,7 @@ class FlanProposer:
     def _load(self, folder: Path, tuned: bool) -> None:
         self._tuned = tuned
         self._edits = KnownEdits.load(folder)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._translator = ctranslate2.Translator(
-            str(folder), self._device, inter_threads=WORKERS, intra_threads=1
-        )
+        self._writer = Writer(folder, self._device)
 
     def propose(self, jobs: Sequence[Job]) -> list[Proposal]:
         plans = []
@@ -135,30 +130,14 @@ class FlanProposer:
         return [wording for wording in vetted if wording]
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
-        if len(self._tokenizer.encode(sentence)) > MAX_SENTENCE_TOKENS:
+        if len(self._writer.tokenizer.encode(sentence)) > MAX_SENTENCE_TOKENS:
             return ""
         if self._tuned:
             return build_prompt(sentence, tone_for(job.profile, job.request.strength), examples)
         return lamp_prompt(sentence, [shorten_example(example) for example in examples])
 
     def generate(self, prompts: Sequence[str]) -> dict[str, list[Wording]]:
-        distinct = list(dict.fromkeys(prompts))
-        results = self._translator.translate_batch(
-            [self._tokenizer.encode(prompt).tokens for prompt in distinct],
-            max_batch_size=min(BATCH, -(-len(distinct) // WORKERS)),
-            beam_size=BEAMS,
-            num_hypotheses=BEAMS,
-            length_penalty=0,
-            max_decoding_length=MAX_SENTENCE_TOKENS + 8,
-            return_scores=True,
-            return_end_token=True,
-            use_vmap=True,
+        longest = MAX_SENTENCE_TOKENS + 8
+        return self._writer.write(
+            prompts, BEAMS, BATCH, length_penalty=0, max_decoding_length=longest, use_vmap=True
         )
-        return {
-            prompt: [
-                Wording("".join(tokens[:-1]).replace("▁", " ").strip(), score)
-                for tokens, score in zip(result.hypotheses, result.scores, strict=True)
-                if tokens[-1] == "</s>" and "<unk>" not in tokens  # neither cut off nor garbled
-            ]
-            for prompt, result in zip(distinct, results, strict=True)
-        }

@@ -1,6 +1,7 @@
 import pytest
 
-from engine.rewrite.edits import KnownEdits, mended
+from engine.rewrite.edits import KnownEdits
+from engine.rewrite.grammar import SLIPS, breaks_grammar, mended
 from engine.rewrite.proposal import Wording
 
 KNOWN = KnownEdits.learn(
@@ -45,3 +46,9 @@ def test_a_familiar_swap_that_breaks_the_grammar_is_refused():
 
 def test_an_article_lost_between_two_kept_words_comes_back():
     assert mended("For the remainder of the day.", "The rest of day.") == "The rest of the day."
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_slip_of_grammar_counts_only_if_the_draft_lacks_it(slip):
+    assert breaks_grammar("It is fine.", f"{slip} now.")
+    assert not breaks_grammar(f"{slip} today.", f"{slip} now.")

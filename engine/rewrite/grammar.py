@@ -1,0 +1,35 @@
+"""Slips of grammar that a familiar change of words can cause around it."""
+
+import regex
+
+SIMPLE_PAST = "came|went|saw|took|gave|ate|did|ran|began|chose|wrote|spoke|broke|forgot|knew"
+PERFECT = r"(?:'ve|\b(?:have|has|had|been|be))(?:n't)?"
+# By an example of each.
+SLIPS = {
+    "I've just came": rf"{PERFECT} (?:(?:just|already|not|never) )?(?:{SIMPLE_PAST})\b",
+    "a apple, an pear": r"\b(?:a [aeio]\w+|an [^\Waeiouh\d]\w\w+)",
+    "could it has been": r"\b(?:[cw]ould|can|will|should|does|did) (?:\w+ ){1,3}(?:has|is) been\b",
+    "I'm totally agree": r"(?:'m|'re|\bam|\bare) (?:\w+ly )?(?:dis)?agree\b",
+    "Everyone to download it": r"^(?:everyone|i|we|you) to\b",
+    "does anyone familiar": r"\bdoes \w+one (?:familiar|aware|able|interested|free)\b",
+    "can't wait to learning": r"\b(?:wait|want|need) to \w{3,}ing\b",
+    "could you to feed": r"\b(?:could|can|would) you to\b",
+    "can't make it the raid": r"\bmake it (?:\w+'s|the|a|my|your|our) ",
+    "A keyboard? Under $80": r"[.?!] \w",
+    "the the": r"\b(?P<word>\w+) (?P=word)\b",
+}
+SLIP = regex.compile("|".join(SLIPS.values()), regex.IGNORECASE)
+COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
+ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
+
+
+def breaks_grammar(source: str, text: str) -> bool:
+    return len(SLIP.findall(text)) > len(SLIP.findall(source))
+
+
+def mended(source: str, text: str) -> str:
+    """Words that stay neighbours keep what stood between them: no "that's, fine", "rest of day"."""
+    for before, article, after in ARTICLE.findall(source, overlapped=True):
+        text = regex.sub(rf"\b{before} {after}\b", f"{before} {article} {after}", text)
+    spaced = f" {source.lower()}"
+    return COMMA.sub(lambda at: "" if f" {at[1]} {at[2]}".lower() in spaced else ",", text)
