@@ -40,6 +40,7 @@ UNFAMILIAR_COST = 0.5
 CURT_COST = 2.5  # a request that became an order
 LARGEST_UNDONE = 2
 EVERYDAY_RANK = 1500
+FORMAL_WORDS_OF_A_STIFF_SENTENCE = 3
 # Less sure than this, about half of the model's unfamiliar edits are wrong.
 SURE = -2.4
 VERY_SURE = -2.0  # enough to reword a phrase that no training pair has
@@ -112,18 +113,23 @@ class KnownEdits:
     def save(self, folder: Path) -> None:
         (folder / "edits.json").write_text(json.dumps(vars(self)), "utf-8")
 
-    def vet(self, source: str, wording: Wording) -> Wording | None:
-        """The wording with small slips undone, or None if it has one that cannot be."""
+    def vet(self, source: str, wording: Wording, from_stiff: bool = True) -> Wording | None:
+        """The wording with small slips undone, or None if it has one that cannot be.
+
+        `from_stiff` says that the draft's sentence had a stock formal phrase.
+        """
         text, confidence = wording
         before, after = tokens(source), tokens(text)
         places = [[match.span() for match in TOKEN.finditer(each)] for each in (source, text)]
         edits = list(edits_between(before, after))
         if edits and not any(edit.removed for edit in edits):
             return None  # more words, and nothing put more simply
+        # A sentence that is relaxed already has nothing to gain from a doubtful change.
+        stiff = from_stiff or sum(map(self._is_formal, before)) >= FORMAL_WORDS_OF_A_STIFF_SENTENCE
         for edit in reversed(edits):
-            if self._is_familiar(edit) if edit.added else is_dispensable(edit):
+            if self._is_familiar(edit, stiff) if edit.added else is_dispensable(edit):
                 continue
-            if self._is_plausible(edit, before, after, wording):
+            if stiff and self._is_plausible(edit, before, after, wording):
                 confidence -= UNFAMILIAR_COST
             elif is_small_swap(edit, before, after):
                 (a, b), (c, d) = (
@@ -140,9 +146,12 @@ class KnownEdits:
             confidence -= CURT_COST
         return Wording(mended(source, text), confidence)
 
-    def _is_familiar(self, edit: Edit) -> bool:
+    def _is_formal(self, word: str) -> bool:
+        return word in self.changeable and rank(word) > 300
+
+    def _is_familiar(self, edit: Edit, stiff: bool) -> bool:
         """Common words meet in many edits by chance, so once is evidence only for rarer ones."""
-        telling = any(word in self.changeable and rank(word) > 300 for word in edit.removed)
+        telling = stiff and any(map(self._is_formal, edit.removed))
         return self.counts.get(edit.key, 0) >= (1 if telling else 3)
 
     def _is_plausible(self, edit: Edit, before: list[str], after: list[str], beam: Wording) -> bool:

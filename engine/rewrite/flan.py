@@ -107,12 +107,13 @@ class FlanProposer:
         if not step.masked:
             return Passage(str(step.sentence))
         draft, plain = step.masked.text, step.plainly(step.masked.text)
-        beams = self._trusted(draft, written.get(step.prompts[draft], []))
+        stiff = plain != draft or bool(formal_phrases(draft))
+        beams = self._trusted(draft, written.get(step.prompts[draft], []), stiff)
         found = [Wording(step.plainly(text), sure) for text, sure in beams]
         if plain != draft:
             # A longer one has mangled a stock phrase, so that the table no longer knows it.
             found = [one for one in found if len(one.text) <= len(plain)]
-            second = self._trusted(plain, written.get(step.prompts[plain], []))
+            second = self._trusted(plain, written.get(step.prompts[plain], []), stiff)
             second.append(Wording(plain, UNAIDED_TABLE_CONFIDENCE))
             found += [Wording(step.plainly(text), sure - TABLE_COST) for text, sure in second]
             found += [Wording(text, sure - ALTERNATIVE_COST) for text, sure in beams]
@@ -123,10 +124,12 @@ class FlanProposer:
         ]
         return Passage(str(step.sentence), wordings)
 
-    def _trusted(self, source: str, beams: list[Wording]) -> list[Wording]:
+    def _trusted(self, source: str, beams: list[Wording], stiff: bool) -> list[Wording]:
         best = max((beam.confidence for beam in beams), default=0)
         floor = max(best - BEAM_MARGIN, least_confidence(source))
-        vetted = (self._edits.vet(source, beam) for beam in beams if beam.confidence >= floor)
+        vetted = (
+            self._edits.vet(source, beam, stiff) for beam in beams if beam.confidence >= floor
+        )
         return [wording for wording in vetted if wording]
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:

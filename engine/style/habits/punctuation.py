@@ -26,7 +26,7 @@ PAUSES = {
 COMMA = regex.compile(r"(?<=[A-Za-z])(?: ?, ?)(?=[A-Za-z])")
 # Drafts are full of these and most chat has none. Each has the mark that people type instead.
 BOOKISH = {
-    "semicolon": (regex.compile(r"(?<=[a-z]); (?=[A-Za-z])"), ", "),
+    "semicolon": (regex.compile(r"(?<=[a-z])(?<!&\w+); (?=[A-Za-z])"), ", "),
     "long dash": (regex.compile(r"(?<=[a-z]) ?— ?(?=[A-Za-z])"), " - "),
 }
 # Between two sentences. A comma before a subject is how some people join them.

@@ -52,3 +52,9 @@ def test_an_article_lost_between_two_kept_words_comes_back():
 def test_a_slip_of_grammar_counts_only_if_the_draft_lacks_it(slip):
     assert breaks_grammar("It is fine.", f"{slip} now.")
     assert not breaks_grammar(f"{slip} today.", f"{slip} now.")
+
+
+def test_a_relaxed_sentence_takes_only_familiar_edits():
+    source, beam = "I'll purchase it.", Wording("I'll just buy it.", -1)
+    assert KNOWN.vet(source, beam, from_stiff=True).text == beam.text
+    assert KNOWN.vet(source, beam, from_stiff=False) is None

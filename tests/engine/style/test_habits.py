@@ -138,4 +138,5 @@ def test_habits_keep_spans_numbers_and_lines(draft):
 def test_semicolons_and_long_dashes_stay_only_for_those_who_use_them():
     draft = "It is late; go home—now."
     assert not any({";", "—"} & set(form) for form in typed(LOWER, draft))
+    assert all("&gt; " in form for form in typed(LOWER, "They said &gt; go home."))
     assert all(";" in form for form in typed([*LOWER, "yes; maybe", "no; never"], draft))
