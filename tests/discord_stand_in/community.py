@@ -41,7 +41,9 @@ class Community:
         asked = self.stand_in.slash(member, self.channel, "style show")
         invitation = await until(lambda: self.stand_in.showing(asked, "Not now"))
         joining = self.stand_in.click(member, invitation, "Join")
-        await until(lambda: self.stand_in.showing(joining, "You have joined"))
+        # A short history is read between two looks.
+        stages = "You have joined", "finished reading"
+        await until(lambda: any(self.stand_in.showing(joining, stage) for stage in stages))
         return joining
 
     async def join_and_be_read(self, members: Iterable[int]) -> None:

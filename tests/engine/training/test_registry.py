@@ -13,7 +13,8 @@ from engine.training.origins import trainable
 from engine.training.workspace import DataWithdrawnError, Workspace
 from tests.voices import LOWER, teach
 
-STIFF = "I would like to apologize for the delay in getting back to you."
+# The table of plain phrases has nothing for this, so only a model can reword it.
+STIFF = "The cake that you prepared was absolutely delicious."
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def servers(engine):
 def uses_shared_model(engine):
     """For g and other. The tuned model of these tests cannot reword."""
     requests = [Request(guild, "ana", STIFF) for guild in ("g", "other")]
-    return ["sorry" in rewrite.text for rewrite in engine.rewriter.restyle_many(requests)]
+    return ["made" in rewrite.text for rewrite in engine.rewriter.restyle_many(requests)]
 
 
 def states(store):
