@@ -30,10 +30,10 @@ CONTEXTS = {
     "at the start": (r"(?<=^|^\w+, |, (?:and|but|so) )", ""),
     "at the end of a clause": (
         "",
-        r"[.!?]?$|, | (?:on|because|due|owing|today|tonight|tomorrow|\w+day)\b",
+        r"[.!?]?$|, | (?:on|because|due|owing|today|tonight|tomorrow|\w+day)\b(?!')",
     ),
     "after a word": (r"(?<=\w )", r" \w"),
-    "before a noun": ("", rf" (?:{DETERMINER})\b"),
+    "before a noun": ("", rf" (?:{DETERMINER}|\w+'s)\b"),
     "before a clause": ("", CLAUSE),
     "as a verb": (VERB_DUE, ""),
     "as a verb with an object": (VERB_DUE, OBJECT),

@@ -8,6 +8,8 @@ from engine.style.plain_phrases import put_plainly
     [
         ("Please be advised that the shop is shut.", "The shop is shut."),
         ("I'm unable to locate the key prior to 5.", "I can't find the key before 5."),
+        ("I'm unable to attend Friday's raid.", "I can't make it to Friday's raid."),
+        ("I'm unable to attend on Friday.", "I can't make it on Friday."),
         ("We need to purchase a tent.", "We need to buy a tent."),
         ("That's an excellent idea.", "That's a great idea."),
         ("It's a costly habit.", "It's an expensive habit."),
