@@ -32,6 +32,8 @@ SPANS = r"""
   | (?<!\w)(?P<bars>_{1,2}|~~)[^_~\s][^_~\n]*(?P=bars)(?!\w)
 """
 PROTECTED = regex.compile(f"{SPANS} | [{MARKS}] | (?P<emoji>{EMOJI})", regex.VERBOSE)
+# Text pasted from a page or a document has these. One beside a number is there on purpose.
+NO_BREAK_SPACE = regex.compile(r"(?<!\d)\xa0(?!\d)")
 CURLY_CONTRACTION = regex.compile(r"(?i)(?<=[a-z])’(?=(?:s|t|m|d|ll|re|ve)\b)")
 
 
@@ -69,5 +71,6 @@ def protect(text: str) -> Protected:
 
 
 def straighten(text: str) -> str:
-    """Contractions with a plain apostrophe, as the tables and the models know them."""
+    """With plain spaces, and plain apostrophes in contractions, as the tables and models know."""
+    text = NO_BREAK_SPACE.sub(" ", text) if "\xa0" in text else text
     return CURLY_CONTRACTION.sub("'", text) if "’" in text else text

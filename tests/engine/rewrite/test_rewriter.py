@@ -69,6 +69,10 @@ def test_what_comes_through_intact(demo, span):
         assert all(span.strip() in output for output in in_every_voice(demo, draft))
 
 
+def test_no_break_spaces_from_a_paste_change_nothing(demo):
+    assert rewrite(demo, "Dex", STIFF.replace(" ", "\xa0")).text == rewrite(demo, "Dex", STIFF).text
+
+
 def test_lists_and_line_breaks_keep_their_shape(demo):
     draft = "Please bring the following:\n\n- A towel.\n- Some water\n  1. Two cups\n\nThank you."
     for output in in_every_voice(demo, draft):
