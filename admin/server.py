@@ -15,10 +15,10 @@ from admin.address import Address
 from admin.app import main
 from admin.guard import ASSETS, Guard
 from admin.password import Password
-from bot.logs import WithoutQuotes, start_logging
 from engine.app import Engine
 from engine.jobs.import_task import MOST_MEGABYTES
 from engine.jobs.standby import standing_by
+from engine.logs import WithoutQuotes, start_logging
 
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:

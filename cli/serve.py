@@ -14,14 +14,16 @@ PARTS = ("bot", "worker", "admin")
 @click.pass_obj
 def bot(engine: Engine) -> None:
     """Run the Discord bot alone."""
+    import discord
+
     from bot.application import SetupError
-    from bot.logs import start_logging
     from bot.serve import serve
     from engine.heartbeat import beating
     from engine.insight.metering import MeteredRewriter
+    from engine.logs import start_logging
     from engine.supervisor import NEEDS_SETUP
 
-    start_logging()
+    start_logging(discord.HTTPException, discord.ConnectionClosed)
     engine.rewriter = metered = MeteredRewriter(engine.settings, engine.profiles)
     try:
         with beating(engine.store.home, "bot", metered.save):
@@ -37,9 +39,9 @@ def worker(engine: Engine) -> None:
     """Run jobs and the nightly schedule alone."""
     import asyncio
 
-    from bot.logs import start_logging
     from engine.heartbeat import beating
     from engine.jobs.schedule import work
+    from engine.logs import start_logging
 
     start_logging()
     with beating(engine.store.home, "worker"):
@@ -52,7 +54,7 @@ def run(engine: Engine) -> None:
     """Run the bot, worker and admin, and restart any part that dies. Ctrl+C stops it."""
     import asyncio
 
-    from bot.logs import start_logging
+    from engine.logs import start_logging
     from engine.supervisor import NEEDS_SETUP, supervise
 
     start_logging()

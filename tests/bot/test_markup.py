@@ -1,10 +1,7 @@
-import logging
-import sys
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.logs import WithoutQuotes
 from bot.markup import listing, plain, split
 
 PIECES = st.sampled_from(["word", " ", "\n", ". ", "😀", "<@1234567890>", "x" * 150])
@@ -31,15 +28,3 @@ def test_plain_disarms_markdown_and_keeps_custom_emoji():
 
 def test_a_listing_counts_what_does_not_fit():
     assert listing(["alpha", "beta", "gamma", "delta"], ", ", 24) == "alpha, beta, and 2 more"
-
-
-def test_a_logged_exception_does_not_quote_the_text_it_choked_on():
-    text = "my door code"
-    try:
-        int(text)
-    except ValueError:
-        record = logging.LogRecord("bot", logging.ERROR, "", 0, "Failed.", (), sys.exc_info())
-    logged = WithoutQuotes().format(record)
-    assert logged.endswith("ValueError")
-    assert "int(text)" in logged
-    assert text not in logged

@@ -1,27 +1,28 @@
-"""The bot's log, which must never hold a member's text."""
+"""The log, which must never hold a member's text."""
 
 import logging
 import traceback
 from typing import Any
 
-import discord
-
 from engine.errors import LikemeError
-
-# Any other exception's message may quote the text that was being worked on.
-_SAFE_TO_QUOTE = (LikemeError, discord.HTTPException, discord.ConnectionClosed, OSError)
 
 
 class WithoutQuotes(logging.Formatter):
+    """Any exception but the `harmless` may quote the text that was being worked on."""
+
+    def __init__(self, *harmless: type[Exception]) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s")
+        self._harmless = (LikemeError, OSError, *harmless)
+
     def formatException(self, ei: Any) -> str:  # noqa: N802
         _, error, frames = ei
-        detail = f": {error}" if isinstance(error, _SAFE_TO_QUOTE) else ""
+        detail = f": {error}" if isinstance(error, self._harmless) else ""
         return f"{''.join(traceback.format_tb(frames))}{type(error).__name__}{detail}"
 
 
-def start_logging() -> None:
+def start_logging(*harmless: type[Exception]) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(WithoutQuotes("%(asctime)s %(levelname)s %(message)s"))
+    handler.setFormatter(WithoutQuotes(*harmless))
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     for package in ("bot", "cli", "engine"):
         logging.getLogger(package).setLevel(logging.INFO)
