@@ -9,8 +9,8 @@ from safetensors.numpy import save
 from engine.errors import LikemeError
 from engine.evaluation.encoders import read_authors
 from engine.progress import note
-from engine.style.encoder import SHIPPED_WEIGHTS, FeatureEncoder
-from engine.training.style_encoder import Settings, train_encoder
+from engine.style.encoder import CROWD, SHIPPED_WEIGHTS, FeatureEncoder
+from engine.training.style_encoder import Settings, crowd_of, train_encoder
 
 
 @click.command()
@@ -33,11 +33,14 @@ def main(corpora: tuple[Path, ...], output: Path, steps: int, triple_weight: flo
     torch.set_flush_denormal(True)
     settings = Settings(steps=steps, triple_weight=triple_weight)
     try:
-        weights = train_encoder([read_authors(path) for path in corpora], settings)
+        communities = [read_authors(path) for path in corpora]
+        weights = train_encoder(communities, settings)
     except LikemeError as error:
         raise click.ClickException(str(error)) from error
     output.write_bytes(save(weights))
-    note(f"Wrote {FeatureEncoder(weights).version} to {output}")
+    encoder = FeatureEncoder(weights)
+    output.with_name(CROWD.name).write_bytes(save({"means": crowd_of(communities, encoder)}))
+    note(f"Wrote {encoder.version} to {output}, and its crowd beside it")
 
 
 if __name__ == "__main__":

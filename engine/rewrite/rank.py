@@ -3,6 +3,8 @@
 import random
 from collections.abc import Sequence
 
+import numpy as np
+
 from engine.rewrite.proposal import Job, Wording
 from engine.style.encoder import Encoder
 from engine.style.formality import formal_phrases
@@ -15,6 +17,7 @@ BOLDNESS = {"light": 0.3, "normal": 1.0, "strong": 2.0}
 SPELLING_DRAWS = {"light": 1, "normal": 12, "strong": 16}
 # Fewer: the best of many would end every message with their favourite smiley.
 FLOURISH_DRAWS = {"light": 2, "normal": 10, "strong": 16}
+SHARPNESS = 15  # of the soft maximum over the crowd's cosines
 
 # In the units of the model's log-probability, which is what speaks for naturalness.
 STYLE_WEIGHT = 6.0
@@ -77,4 +80,8 @@ class Ranker:
 
     def _likeness(self, texts: list[str]) -> list[float]:
         vectors = self._encoder.encode([self._job.draft.restore(text) for text in texts])
-        return list((vectors @ self._job.profile.mean).tolist())
+        likeness = vectors @ self._job.profile.mean
+        if (crowd := self._encoder.crowd) is not None:
+            # What anyone might have typed is near every mean, and says little about theirs.
+            likeness -= np.logaddexp.reduce(SHARPNESS * vectors @ crowd.T, axis=1) / SHARPNESS
+        return list(likeness.tolist())

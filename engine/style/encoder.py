@@ -16,12 +16,14 @@ from engine.errors import LikemeError
 from engine.style.features import FEATURES_VERSION, KINDS, style_features
 
 SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights" / "style-encoder.safetensors"
+CROWD = SHIPPED_WEIGHTS.with_name("style-crowd.safetensors")
 SIGNATURES = 8192
 _BATCH = 2048
 
 
 class Encoder(Protocol):
     version: str
+    crowd: np.ndarray | None  # the mean vectors of many strangers
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """One float32 row of unit length for each text."""
@@ -35,7 +37,9 @@ def load_encoder(name: str | None) -> Encoder:
 
 @cache
 def _shipped_encoder() -> Encoder:
-    return FeatureEncoder.from_file(SHIPPED_WEIGHTS)
+    encoder = FeatureEncoder.from_file(SHIPPED_WEIGHTS)
+    encoder.crowd = load(CROWD.read_bytes())["means"].astype(np.float32)
+    return encoder
 
 
 def feature_key(feature: str) -> int:
@@ -60,6 +64,8 @@ class FeatureEncoder:
     features resemble each other. One that training never saw has its signature and its kind's
     gain, so a community's own spellings still tell its members apart.
     """
+
+    crowd: np.ndarray | None = None
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         digest = hashlib.sha256(b"".join(weights[name].tobytes() for name in sorted(weights)))
@@ -115,6 +121,8 @@ class FeatureEncoder:
 
 
 class SentenceEncoder:
+    crowd: np.ndarray | None = None
+
     def __init__(self, name: str) -> None:
         from sentence_transformers import SentenceTransformer
 

@@ -12,12 +12,13 @@ from torch.nn import functional
 
 from engine.errors import LikemeError
 from engine.progress import progress_bars
-from engine.style.encoder import SIGNATURES, feature_key, feature_kind, signatures
+from engine.style.encoder import SIGNATURES, Encoder, feature_key, feature_kind, signatures
 from engine.style.features import FEATURES_VERSION, KINDS, style_features
 from engine.training.restylings import restyled, style_or_content_triples
 
 # Each author's messages, oldest first.
 Community = Mapping[str, Sequence[str]]
+CROWD_SIZE = 256
 
 
 @dataclass(frozen=True)
@@ -207,3 +208,16 @@ def _style_over_content_loss(
     vectors = model([bag for triple in triples for bag in triple]).unflatten(0, (-1, 3))
     anchor, same_style, same_content = vectors.unbind(1)
     return torch.sigmoid(6 * (anchor * (same_content - same_style)).sum(1)).mean()
+
+
+def crowd_of(communities: Sequence[Community], encoder: Encoder) -> np.ndarray:
+    """The unit means of each community's most prolific authors."""
+    means = np.array(
+        [
+            encoder.encode(texts).mean(axis=0)
+            for authors in communities
+            for texts in sorted(authors.values(), key=len)[-CROWD_SIZE // len(communities) :]
+        ]
+    )
+    means /= np.linalg.norm(means, axis=1, keepdims=True)
+    return means.astype(np.float16)

@@ -6,7 +6,7 @@ from statistics import median
 import regex
 
 from engine.style.formality import formal_phrases
-from engine.style.habits import flourishes, punctuation, spelling
+from engine.style.habits import clipping, flourishes, punctuation, spelling
 from engine.style.habits.description import describe
 from engine.style.habits.tally import Dice, Observation, Tally
 from engine.text.english import lacks_subject, looks_english, words
@@ -25,6 +25,7 @@ def observe(texts: Iterable[str]) -> Iterator[Observation]:
         if sentences := split_sentences(protected.text):
             yield from spelling.observe(protected.text, curly="’" in text)
             yield from punctuation.observe(protected.text)
+            yield from clipping.observe(sentences)
             yield from flourishes.observe(protected, sentences)
             yield from (("sentence length", len(words(sentence.body))) for sentence in sentences)
             if (lost := lacks_subject(protected.text)) or punctuation.PRONOUN_I.match(
@@ -38,6 +39,7 @@ class Habits:
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
         self._spelling = spelling.Spelling(tally)
+        self._clipping = clipping.Clipping(tally)
         self._punctuation = punctuation.Punctuation(tally)
         self._flourishes = flourishes.Flourishes(tally)
         self.sentence_length = median([*tally["sentence length"].elements()] or [0])
@@ -55,13 +57,15 @@ class Habits:
         )
 
     def describe(self) -> list[str]:
-        return describe(self, self._spelling, self._flourishes)
+        return describe(self, self._spelling, self._clipping, self._flourishes)
 
     def apply(self, sentences: list[Sentence], within: Dice, dice: Dice) -> str:
         """One way that the member might have typed these sentences of protected text.
 
-        `within` decides spellings and pauses, and `dice` how sentences open, join and close.
+        `within` decides words and pauses, and `dice` how sentences open, join and close.
         """
+        if dice.mood != "solemn":
+            sentences = [self._clipping.apply(sentence, within) for sentence in sentences]
         text = "".join(self._pieces(sentences, within, dice))
         if self._punctuation.shouts(dice):
             text = regex.sub(r"(?<![\w:])[A-Za-z']+(?![\w:])", lambda word: word[0].upper(), text)

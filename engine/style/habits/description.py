@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from engine.style.habits.clipping import Clipping
 from engine.style.habits.flourishes import Flourishes, opening_word
 from engine.style.habits.spelling import Spelling
 
@@ -12,7 +13,9 @@ if TYPE_CHECKING:
 SHOWN = 6
 
 
-def describe(habits: "Habits", spelling: Spelling, flourishes: Flourishes) -> list[str]:
+def describe(
+    habits: "Habits", spelling: Spelling, clipping: Clipping, flourishes: Flourishes
+) -> list[str]:
     tally = habits.tally
     closings = Counter(flourishes.closings["closing"])
 
@@ -30,6 +33,7 @@ def describe(habits: "Habits", spelling: Spelling, flourishes: Flourishes) -> li
     }
     examples = {
         "Spells": [f"{form} for {standard}" for form, standard in spelling.favourites()],
+        "Leaves out small words, as in": [f"“{example}”" for example in clipping.habits],
         "Opens with": [opening_word(o) for o, _ in Counter(flourishes.openings).most_common()],
         "Signs off with": [
             extra.strip()

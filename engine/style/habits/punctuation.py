@@ -60,8 +60,8 @@ def observe(text: str) -> Iterator[Observation]:
         yield "comma", comma
     for join in JOIN.finditer(text):
         marks, following = join["marks"], join["next"]
-        # "node.js" is one word.
-        if marks != "." or rank(following.lower()) < 300:
+        # "node.js" is one word, and so is the ".map" of "use .map".
+        if marks != " ." and (marks != "." or rank(following.lower()) < 300):
             yield "question join" if "?" in marks else "join", marks
             if "," not in marks and following.lower() not in ("i", "im"):
                 yield join_slot(marks), case_of(following)

@@ -140,3 +140,28 @@ def test_semicolons_and_long_dashes_stay_only_for_those_who_use_them():
     assert not any({";", "—"} & set(form) for form in typed(LOWER, draft))
     assert all("&gt; " in form for form in typed(LOWER, "They said &gt; go home."))
     assert all(";" in form for form in typed([*LOWER, "yes; maybe", "no; never"], draft))
+
+
+@pytest.mark.parametrize(
+    ("theirs", "draft", "clipped"),
+    [
+        ("You bringing the {}?", "Are you coming tonight?", "You coming tonight?"),
+        ("Where you taking the {}?", "Why are you leaving?", "Why you leaving?"),
+        ("Will check the {}.", "I will call later.", "Will call later."),
+        ("Looks like the {}.", "That sounds fine.", "Sounds fine."),
+    ],
+)
+def test_small_words_are_left_out_only_by_those_who_leave_them_out(theirs, draft, clipped):
+    assert commonest(typed(messages(theirs), draft)) == clipped
+    assert clipped not in typed(messages("Are you sure? I will see the {}."), draft)
+
+
+def test_a_clipped_question_keeps_the_mark_that_makes_it_one():
+    texts = messages("you bringing the {}?", "can you see the {}", "did you find the {}")
+    clipped = [f for f in typed(texts, "Are you coming tonight?") if f.startswith("you")]
+    assert set(clipped) == {"you coming tonight?"}
+
+
+def test_a_method_name_teaches_no_way_of_joining_sentences():
+    forms = typed(messages("use .then on the {}"), "It broke. Try again.")
+    assert not any(" ." in form for form in forms)
