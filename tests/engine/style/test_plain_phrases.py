@@ -13,6 +13,11 @@ from engine.style.plain_phrases import put_plainly
         ("We need to purchase a tent.", "We need to buy a tent."),
         ("That's an excellent idea.", "That's a great idea."),
         ("It's a costly habit.", "It's an expensive habit."),
+        ("We seldom dine at 7.", "We rarely dine at 7."),
+        ("Might I trouble you for transportation?", "Could I get transportation?"),
+        ("It's a considerably better plan.", "It's a much better plan."),
+        ("Please discard it.", "Please throw it out."),
+        ("We thank you for your patience.", "Thanks for your patience."),
         (
             "Should you need a lift, do not hesitate to ask.",
             "If you need a lift, feel free to ask.",
@@ -35,6 +40,13 @@ def test_stock_phrases_are_put_plainly(stiff, plain):
         "Please verify your address.",
         "Have you received the parcel?",
         "I watched the Excellent Adventure.",
+        "The purchase price was fair.",
+        "Guests are prohibited from smoking.",
+        "I can't go any further.",
+        "The button doesn't respond.",
+        "You'll be held responsible.",
+        "I'm solely responsible.",
+        "To whom should I write?",
     ],
 )
 def test_the_same_words_in_another_role_stay(sentence):
