@@ -14,7 +14,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassificati
 from transformers.models.roberta.modeling_roberta import RobertaPooler
 
 from engine.rewrite.edits import KnownEdits
-from engine.rewrite.shortlist import vocabulary_map
+from engine.rewrite.shortlist import taught_words, vocabulary_map
 from engine.training.corpus import rewording_pairs
 
 
@@ -61,9 +61,11 @@ def convert(
         output = Path(scratch) / "model"
         if kind != "checker":
             LoadedModelConverter(base, model).convert(str(output), quantization="int8")
-            (output / "vmap.txt").write_text(vocabulary_map(tokenizer), "utf-8", newline="\n")
+            shipped = list(rewording_pairs()) if kind == "writer" else []
+            shortlist = vocabulary_map(tokenizer, taught_words(shipped))
+            (output / "vmap.txt").write_text(shortlist, "utf-8", newline="\n")
             if kind == "writer":
-                KnownEdits.learn([*rewording_pairs(), *rewordings]).save(output)
+                KnownEdits.learn([*shipped, *rewordings]).save(output)
         else:
             # CTranslate2 has no classifier, but the head's first layer is exactly a pooler.
             model.roberta.pooler = RobertaPooler(model.config)

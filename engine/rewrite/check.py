@@ -56,8 +56,10 @@ def copies_history(draft: str, candidate: str, profile: Profile) -> bool:
 def has_stray_word(draft: str, candidate: str, examples: Sequence[str], profile: Profile) -> bool:
     """A word lifted from the prompt's examples, or a garbled one. Their usual words are neither."""
     shown = set(words(" ".join(examples)))
+    had = set(words(f"{draft} {canonical(draft)}"))
     return any(
         profile.habits.tally["word"][word] < OWN_WORD_USES
         and (not is_common(word) or (word in shown and rank(word) > BORROWABLE_RANK))
-        for word in set(words(canonical(candidate))) - set(words(f"{draft} {canonical(draft)}"))
+        for word in set(words(canonical(candidate))) - had
+        if word.removesuffix("'s") not in had
     )

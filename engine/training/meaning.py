@@ -13,8 +13,8 @@ from engine.rewrite.facts import names
 from engine.rewrite.meaning import SAME, as_read
 from engine.text.english import rank
 from engine.training.corpus import Rewording
-from engine.training.lora import fast_precision, similar_length_batches, train_lora
-from engine.training.recipes import Recipe
+from engine.training.lora import PLAIN_RUN, fast_precision, similar_length_batches, train_lora
+from engine.training.recipes import Recipe, Run
 
 RECIPE = Recipe(
     rank=8, modules=("query", "key", "value", "dense"), learning_rate=4e-4, batch_size=24
@@ -107,7 +107,9 @@ def judged_pairs(rewordings: Sequence[Rewording], rng: random.Random) -> list[Ju
     return [pair for pair in pairs if pair.draft != pair.candidate]
 
 
-def train_meaning(base: str, pairs: Sequence[Judged], output: Path) -> list[float]:
+def train_meaning(
+    base: str, pairs: Sequence[Judged], output: Path, run: Run = PLAIN_RUN
+) -> list[float]:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     tokenizer = AutoTokenizer.from_pretrained(base)
     model = AutoModelForSequenceClassification.from_pretrained(base).to(device)
@@ -126,4 +128,4 @@ def train_meaning(base: str, pairs: Sequence[Judged], output: Path) -> list[floa
         return len(tokenizer(pair.draft, pair.candidate).input_ids)
 
     batches = similar_length_batches(pairs, length, RECIPE.batch_size)
-    return train_lora(model, RECIPE, batches, loss_of, output)
+    return train_lora(model, RECIPE, batches, loss_of, output, run)

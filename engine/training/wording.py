@@ -10,7 +10,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from engine.errors import LikemeError
-from engine.rewrite.shortlist import shortlist_ids
+from engine.rewrite.shortlist import shortlist_ids, taught_words
+from engine.training.corpus import rewording_pairs
 from engine.training.lora import (
     PLAIN_RUN,
     fast_precision,
@@ -53,7 +54,8 @@ def train_wording(
     model, tokenizer = load_flan(base, device)
     if recipe.rank and has_bf16(device):
         _freeze_in_bf16(model)
-    shortlist = torch.tensor(shortlist_ids(tokenizer.backend_tokenizer), device=device)
+    taught = taught_words(rewording_pairs())
+    shortlist = torch.tensor(shortlist_ids(tokenizer.backend_tokenizer, taught), device=device)
 
     def padded(rows: list[list[int]]) -> Any:
         return pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(device)
