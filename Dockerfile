@@ -1,4 +1,4 @@
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim
 
 # uv can pick torch's CPU build. pip would bring several GB of CUDA.
 RUN pip install --no-cache-dir uv

@@ -19,7 +19,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 CONSTRAINTS = ROOT / "constraints.txt"
-TORCH = "torch==2.13.0"
+TORCH = "torch==2.16.0"
 CHECKS = ("ruff check .", "ruff format --check .", "lint-imports", "mypy")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
@@ -39,10 +39,14 @@ def install_torch(cuda: bool) -> None:
     """Ahead of the rest, or pip would take several GB of CUDA on Linux and none on Windows."""
     from_pip = [str(PYTHON), "-m", "pip", "install", "--no-deps", f"{TORCH}+cpu"]
     # A mirror or a wheel folder that pip is set up with may hold the CPU build.
-    if cuda or subprocess.run(from_pip, capture_output=True).returncode:
-        install("uv")
-        backend = f"--torch-backend={'auto' if cuda else 'cpu'}"
+    if not (cuda or subprocess.run(from_pip, capture_output=True).returncode):
+        return
+    install("uv")
+    backend = f"--torch-backend={'auto' if cuda else 'cpu'}"
+    try:
         install(TORCH, backend, "--reinstall-package=torch", installer=("uv", "pip", "install"))
+    except subprocess.CalledProcessError:
+        print("PyTorch's own index is out of reach, so pip's build is used.", file=sys.stderr)
 
 
 def set_up(for_tests: bool) -> None:
@@ -50,7 +54,7 @@ def set_up(for_tests: bool) -> None:
     recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes()
     recipe += f"{ROOT} {TORCH} {cuda}".encode()
     digest = hashlib.sha256(recipe).hexdigest()
-    stamp = ENVIRONMENT / "likeme-installed"
+    stamp = ENVIRONMENT / f"likeme-installed-{sys.version_info.major}.{sys.version_info.minor}"
     installed = stamp.read_text() if stamp.exists() and PYTHON.exists() else ""
     if installed in (f"{digest} dev", f"{digest} {'dev' if for_tests else 'run'}"):
         return
@@ -100,6 +104,6 @@ def main(task: str, *arguments: str) -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("likeme needs Python 3.11 or newer. Install it, or name it in PYTHON.")
+    if sys.version_info < (3, 14):  # noqa: UP036
+        sys.exit("likeme needs Python 3.14 or newer. Install it, or name it in PYTHON.")
     sys.exit(main(*sys.argv[1:]))
