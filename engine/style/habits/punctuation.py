@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 import regex
 
@@ -74,8 +73,8 @@ class Punctuation:
 
     def _draw(self, dice: Dice, current: str, *slots: str) -> str:
         """From the first of the slots that enough is known about."""
-        odds: dict[Any, float] = next(filter(None, map(self._odds, slots)), {})
-        return dice.draw(slots[0], odds, current)
+        slot = next(filter(self._odds, slots), slots[0])
+        return dice.draw(slot, self._odds(slot), current)
 
     def inside(self, body: str, dice: Dice) -> str:
         def comma(match: regex.Match[str]) -> str:

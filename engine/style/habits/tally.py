@@ -16,13 +16,14 @@ Observation = tuple[Hashable, Hashable]
 # Once is an accident or a typo, and so is one time in fifty.
 MIN_USES = 2
 MIN_SHARE = 0.02
+WELL_KNOWN = 20  # chances, after which what they never did is ruled out
 
 
 class Tally:
     def __init__(self) -> None:
         self._slots: dict[Hashable, Counter[Any]] = defaultdict(Counter)
 
-    def changed(self, added: Iterable[Observation], removed: Iterable[Observation]) -> "Tally":
+    def changed(self, added: Iterable[Observation], removed: Iterable[Observation]) -> Tally:
         """A new tally, since requests in other threads may be reading this one."""
         new = Tally()
         new._slots.update({slot: counts.copy() for slot, counts in self._slots.items()})
@@ -61,7 +62,8 @@ class Dice:
         if (slot, current) not in self.drawn:
             odds = {choice: weight for choice, weight in weights.items() if self.allows(choice)}
             # The extra count keeps the draft's form likely while little is known.
-            staying = odds.pop(current, 0) + 0.5
+            doubt = 0.5 * (sum(odds.values()) < WELL_KNOWN)
+            staying = odds.pop(current, 0) + doubt
             if self.boldness < 1:
                 staying += sum(odds.values()) * (1 - self.boldness) / 4
             odds[current] = staying / self.boldness

@@ -165,3 +165,13 @@ def test_a_clipped_question_keeps_the_mark_that_makes_it_one():
 def test_a_method_name_teaches_no_way_of_joining_sentences():
     forms = typed(messages("use .then on the {}"), "It broke. Try again.")
     assert not any(" ." in form for form in forms)
+
+
+def test_someone_who_never_capitalises_never_gets_a_capital():
+    forms = typed(LOWER[:40] + messages("the {} is here"), "Sorry. Are we late?", draws=400)
+    assert all(form.islower() for form in forms)
+
+
+def test_sentences_of_one_message_start_alike_unless_the_member_does_otherwise():
+    forms = typed(messages("The {} is here", "the {} is gone"), "The bus left. The train came.")
+    assert {form.count("The") for form in forms} == {0, 2}
