@@ -5,7 +5,6 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import ParamSpec, TypeVar
 
 import discord
 from discord import app_commands
@@ -26,9 +25,6 @@ from engine.app import Engine
 from engine.chat.collector import Collector
 from engine.chat.desk import Desk
 from engine.chat.records import Records
-
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +72,7 @@ class LikemeBot(commands.AutoShardedBot):
         team = self.application.team
         return f"**{plain(((team and team.owner) or self.application.owner).name)}**"
 
-    async def write(
+    async def write[**Parameters, Result](
         self,
         function: Callable[Parameters, Result],
         *args: Parameters.args,

@@ -12,7 +12,7 @@ class WithoutQuotes(logging.Formatter):
 
     def __init__(self, *harmless: type[Exception]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s")
-        self._harmless = (LikemeError, OSError, *harmless)
+        self._harmless: tuple[type[Exception], ...] = (LikemeError, OSError, *harmless)
 
     def formatException(self, ei: Any) -> str:  # noqa: N802
         _, error, frames = ei

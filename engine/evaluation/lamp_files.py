@@ -1,13 +1,10 @@
 """LaMP-4 (headlines) and LaMP-7 (tweets), read from their official files."""
 
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from engine.errors import LikemeError
-
-Shape = TypeVar("Shape")
 
 
 class Item(BaseModel):
@@ -47,7 +44,7 @@ def read_questions(questions_file: Path, outputs_file: Path) -> list[Question]:
     return [question.model_copy(update={"gold": golds[question.id]}) for question in questions]
 
 
-def _read(path: Path, shape: type[Shape]) -> Shape:
+def _read[Shape](path: Path, shape: type[Shape]) -> Shape:
     try:
         return TypeAdapter(shape).validate_json(path.read_text("utf-8-sig"))
     except (ValidationError, UnicodeDecodeError) as error:

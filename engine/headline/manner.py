@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
-from typing import Literal, TypeVar
+from typing import Literal
 
 import regex
 
@@ -13,7 +13,6 @@ from engine.text.english import is_common
 from engine.text.sentences import ASKS
 
 Case = Literal["sentence", "lower", "title", "every word", "upper"]
-Vote = TypeVar("Vote")
 
 # Discord's limit for the name of a thread.
 MAX_TITLE_CHARACTERS = 100
@@ -81,7 +80,7 @@ def manner_of_chat(messages: Sequence[str]) -> Manner:
     return replace(manner, words=words, ending=manner.ending.strip("."))
 
 
-def _commonest(votes: Iterable[Vote], default: Vote) -> Vote:
+def _commonest[Vote](votes: Iterable[Vote], default: Vote) -> Vote:
     return next((vote for vote, _ in Counter(votes).most_common(1)), default)
 
 

@@ -1,14 +1,12 @@
 """Getting the answer out of whatever a model wraps it in."""
 
 import re
-from typing import Any, TypeVar
+from typing import Any
 
 import json_repair
 from pydantic import BaseModel, ValidationError
 
 from engine.llm.failures import CutOffError, UnusableReplyError, not_a_chat_api
-
-Form = TypeVar("Form", bound=BaseModel)
 
 ANOTHER_MODEL = "If that keeps happening, set another LIKEME_LLM_MODEL."
 
@@ -76,7 +74,7 @@ def read_text(reply: str, source: str = "") -> str:
     return reply.strip()
 
 
-def read_form(reply: str, form: type[Form]) -> Form:
+def read_form[Form: BaseModel](reply: str, form: type[Form]) -> Form:
     """The last object of that form, in JSON that may be fenced, broken or among prose."""
     try:
         found = json_repair.loads(reply)

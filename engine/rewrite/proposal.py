@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from engine.rewrite.request import Request
 from engine.style.profiles import Profile
@@ -36,11 +36,8 @@ class Proposal:
     notices: list[str] = field(default_factory=list)
 
 
-AnyJob_contra = TypeVar("AnyJob_contra", bound=Job, contravariant=True)
-
-
-class ProposerFor(Protocol[AnyJob_contra]):
-    def propose(self, jobs: Sequence[AnyJob_contra]) -> list[Proposal]: ...
+class ProposerFor[AnyJob: Job](Protocol):
+    def propose(self, jobs: Sequence[AnyJob]) -> list[Proposal]: ...
 
 
 Proposer = ProposerFor[Job]

@@ -5,7 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from cachetools import LRUCache
 
@@ -17,10 +17,9 @@ from engine.store import Store
 from engine.store.registry import Registry
 
 log = logging.getLogger(__name__)
-Served = TypeVar("Served", FlanProposer, TitleProposer)
 
 
-class ServerModels(Generic[Served]):
+class ServerModels[Served: (FlanProposer, TitleProposer)]:
     """Asks the registry every time, so promotion, rollback and forgetting need no restart."""
 
     def __init__(

@@ -17,7 +17,7 @@ ALWAYS = [
 
 
 def taught_words(rewordings: Iterable[tuple[str, str]]) -> list[str]:
-    """The words that rewordings bring in. Technical chat, which the word list counts, lacks many."""
+    """Those that rewordings bring in. The word list, which counts technical chat, lacks many."""
     brought = Counter(
         word
         for source, target in rewordings

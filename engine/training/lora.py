@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
@@ -14,7 +14,6 @@ from engine.errors import LikemeError
 from engine.progress import note
 from engine.training.recipes import Recipe, Run, Step
 
-Example = TypeVar("Example")
 CHECKPOINT_STEPS = 50
 BATCHES_SORTED_TOGETHER = 40
 LORA_SCALE = 2
@@ -32,7 +31,7 @@ def fast_precision(device: str) -> Any:
     return torch.autocast(device, torch.bfloat16, enabled=has_bf16(device))
 
 
-def similar_length_batches(
+def similar_length_batches[Example](
     examples: Sequence[Example], length: Callable[[Example], float], size: int
 ) -> list[list[Example]]:
     """Padding is most of the work in a batch of mixed lengths. Epochs stay in their order."""
@@ -45,7 +44,7 @@ def similar_length_batches(
     return batches
 
 
-def train_lora(
+def train_lora[Example](
     model: Any,
     recipe: Recipe,
     batches: Sequence[list[Example]],

@@ -13,7 +13,7 @@ from contextlib import chdir, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 from unittest.mock import patch
 
 import click
@@ -22,14 +22,12 @@ import psutil
 from engine.settings import load_settings
 from scripts.benchmark.report import Row
 
-Result = TypeVar("Result")
-
 
 def rows_of(part: str, scales: tuple[int, ...]) -> list[Row]:
     return list(import_module(f"scripts.benchmark.{part}").measure(scales))
 
 
-def in_new_process(function: Callable[..., Result], *arguments: Any) -> Result:
+def in_new_process[Result](function: Callable[..., Result], *arguments: Any) -> Result:
     """So that no earlier measurement has filled a cache, or left its memory behind."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()

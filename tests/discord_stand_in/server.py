@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from fnmatch import fnmatch
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any
 
 import discord
 from aiohttp import web
@@ -32,8 +32,6 @@ PATIENCE_SECONDS = 300
 # A job runs at the lowest priority, so on a busy machine it can take very long.
 JOB_PATIENCE_SECONDS = 3600
 HERE = Path(__file__).parent
-
-Found = TypeVar("Found")
 
 
 class StandIn:
@@ -174,7 +172,9 @@ class StandIn:
         return _json(result, 202 if is_indexing else 200)
 
 
-async def until(condition: Callable[[], Found | None], seconds: float = PATIENCE_SECONDS) -> Found:
+async def until[Found](
+    condition: Callable[[], Found | None], seconds: float = PATIENCE_SECONDS
+) -> Found:
     async with asyncio.timeout(seconds):
         while not (found := condition()):  # noqa: ASYNC110
             await asyncio.sleep(0.05)

@@ -4,12 +4,11 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from engine.text.english import words
 from engine.text.mood import Mood
 
-Choice = TypeVar("Choice", bound=Hashable)
 # A choice that a message made: where, and what.
 Observation = tuple[Hashable, Hashable]
 
@@ -23,7 +22,7 @@ class Tally:
     def __init__(self) -> None:
         self._slots: dict[Hashable, Counter[Any]] = defaultdict(Counter)
 
-    def changed(self, added: Iterable[Observation], removed: Iterable[Observation]) -> Tally:
+    def changed(self, added: Iterable[Observation], removed: Iterable[Observation]) -> "Tally":
         """A new tally, since requests in other threads may be reading this one."""
         new = Tally()
         new._slots.update({slot: counts.copy() for slot, counts in self._slots.items()})
@@ -58,7 +57,9 @@ class Dice:
     avoid: frozenset[str] = frozenset()
     drawn: dict[Hashable, Any] = field(default_factory=dict)
 
-    def draw(self, slot: Hashable, weights: Mapping[Choice, float], current: Choice) -> Choice:
+    def draw[Choice: Hashable](
+        self, slot: Hashable, weights: Mapping[Choice, float], current: Choice
+    ) -> Choice:
         if (slot, current) not in self.drawn:
             odds = {choice: weight for choice, weight in weights.items() if self.allows(choice)}
             # The extra count keeps the draft's form likely while little is known.
@@ -71,7 +72,7 @@ class Dice:
         choice: Choice = self.drawn[slot, current]
         return choice
 
-    def _weighted(self, odds: dict[Choice, float]) -> Choice:
+    def _weighted[Choice](self, odds: dict[Choice, float]) -> Choice:
         # Sorted, so that the order in which texts arrived does not change the rewrite.
         choices = sorted(odds, key=str)
         return self.rng.choices(choices, [odds[choice] for choice in choices])[0]
