@@ -9,7 +9,7 @@ from engine.text.protect import MARK
 # What Flan-T5's tokenizer gives back unchanged and the model copies reliably.
 PLAIN = regex.compile(
     r"""[A-Za-z]+(?:['-][A-Za-z]+)*'? | [-–—&]
-      | \$?\d{1,4}(?::\d\d)?(?:%|st|nd|rd|th|am|pm|s|k)?""",
+      | \$?[0-9]{1,4}(?::[0-9]{2})?(?:%|st|nd|rd|th|am|pm|s|k)?""",
     regex.VERBOSE,
 )
 # A word without the punctuation around it.

@@ -38,4 +38,6 @@ def test_every_retriever_gets_a_row(likeme, tiny_t5, tmp_path, monkeypatch):
     files[1].write_text(json.dumps({"golds": [{"id": "1", "output": "Rates Tumble"}]}))
     result = likeme("eval", "lamp", *files, "--train", *files, "--json")
     scores = {name: row["ROUGE-1"]["value"] for name, row in json.loads(result.stdout).items()}
-    assert scores == {"Unchanged draft": 0.5} | dict.fromkeys(ROWS, 0)
+    assert scores.pop("Unchanged draft") == 0.5
+    assert scores.keys() == set(ROWS)
+    assert set(scores.values()) <= {0, 0.5}  # babble, or the draft where babble changed a fact

@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
@@ -25,6 +25,7 @@ sentences = st.lists(st.sampled_from(PIECES) | st.text(min_size=1), min_size=1).
 
 
 @given(sentences)
+@example("𝟎 and ٣")
 def test_the_tokenizer_knows_all_of_a_masked_sentence(sentence):
     masked = mask(sentence)
     assert masked.unmask(masked.text) == sentence
