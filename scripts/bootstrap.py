@@ -21,6 +21,7 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 CONSTRAINTS = ROOT / "constraints.txt"
 TORCH = "torch==2.16.0"
 CHECKS = ("ruff check .", "ruff format --check .", "lint-imports", "mypy")
+WORKERS = ("--numprocesses=2", "--dist=loadfile")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -97,7 +98,7 @@ def main(task: str, *arguments: str) -> int:
         # Windows has no exec: there the call would return to the prompt at once.
         return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
     get_browser()
-    for program, *options in [*map(str.split, CHECKS), ["pytest", *arguments]]:
+    for program, *options in [*map(str.split, CHECKS), ["pytest", *WORKERS, *arguments]]:
         if status := subprocess.call([PROGRAMS / program, *options], cwd=ROOT):
             return status
     return 0

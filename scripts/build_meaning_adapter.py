@@ -6,21 +6,51 @@ from pathlib import Path
 import click
 
 from engine.models import MEANING
-from engine.training.corpus import read_free_rewordings, read_rewordings
+from engine.rewrite.meaning import as_read
+from engine.training.corpus import (
+    Judged,
+    Rewording,
+    read_free_rewordings,
+    read_judged_rewordings,
+    read_rewordings,
+)
 from engine.training.meaning import judged_pairs, train_meaning
+from engine.training.recipes import Run
 
-# One in so many is kept for choosing the check's threshold.
+# One in so many is kept for choosing the check's thresholds.
 HELD_BACK = 6
-EPOCHS = 2
+FIRST_EPOCHS = 2
+SECOND_EPOCHS = 1
+ROWS_REHEARSED = 700
+
+
+def taught[Row](rows: list[Row]) -> list[Row]:
+    return [row for place, row in enumerate(rows) if place % HELD_BACK]
+
+
+def own_slips(written: list[Rewording], rng: random.Random) -> list[Judged]:
+    pairs = judged_pairs(rng.sample(written, ROWS_REHEARSED), rng) + [
+        Judged(as_read(draft), as_read(candidate), same)
+        for rivals in taught(read_judged_rewordings())
+        for draft, candidate, same in rivals
+    ]
+    return rng.sample(pairs, len(pairs))
 
 
 @click.command()
 @click.option("--output", default=MEANING.adapter, type=click.Path(path_type=Path))
 def main(output: Path) -> None:
-    free = [row for place, row in enumerate(read_free_rewordings()) if place % HELD_BACK]
-    rows, rng = [*read_rewordings(), *free, *free], random.Random(0)
-    pairs = [pair for _ in range(EPOCHS) for pair in judged_pairs(rows, rng)]
-    train_meaning(MEANING.base, pairs, output)
+    written = read_rewordings() + 2 * taught(read_free_rewordings())
+    first, rng = output.with_suffix(".first"), random.Random(0)
+    if not first.exists():
+        pairs = [pair for _ in range(FIRST_EPOCHS) for pair in judged_pairs(written, rng)]
+        train_meaning(MEANING.base, pairs, first)
+
+    # Flan-T5's own slips are unlike those that were written for the purpose.
+    rng = random.Random(1)
+    pairs = [pair for _ in range(SECOND_EPOCHS) for pair in own_slips(written, rng)]
+    train_meaning(MEANING.base, pairs, output, Run(start=first))
+    first.unlink()
 
 
 if __name__ == "__main__":

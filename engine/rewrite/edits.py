@@ -8,11 +8,12 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import LCSseq
 
 from engine.rewrite.grammar import breaks_grammar, mended
 from engine.rewrite.proposal import Wording
@@ -62,11 +63,14 @@ def tokens(text: str) -> list[str]:
 
 
 def edits_between(before: list[str], after: list[str]) -> Iterator[Edit]:
-    for kind, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        if kind != "equal":
+    a = c = 0
+    for b, d, shared in LCSseq.editops(before, after).as_matching_blocks():
+        if (a, c) != (b, d):
             yield Edit(tuple(before[a:b]), tuple(after[c:d]), (a, b), (c, d))
+        a, c = b + shared, d + shared
 
 
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     return regex.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
 

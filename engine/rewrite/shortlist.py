@@ -21,8 +21,7 @@ def taught_words(rewordings: Iterable[tuple[str, str]]) -> list[str]:
     brought = Counter(
         word
         for source, target in rewordings
-        for word in set(WORD.findall(target))
-        if word.lower() not in WORD.findall(source.lower())
+        for word in {*WORD.findall(target)} - {*WORD.findall(source)}
     )
     return [word for word, count in brought.items() if count >= LEAST_TIMES_TAUGHT]
 

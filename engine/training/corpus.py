@@ -20,6 +20,12 @@ class Rewording(NamedTuple):
     wrong: str  # plain or brief, with one subtle change of meaning
 
 
+class Judged(NamedTuple):
+    draft: str
+    candidate: str
+    same: bool
+
+
 def read_rewordings() -> list[Rewording]:
     return [
         Rewording(*line.split(" | "))
@@ -50,6 +56,15 @@ def read_free_rewordings() -> list[Rewording]:
     lines = REWORDINGS.with_name("free-rewordings.txt").read_text("utf-8").splitlines()
     rows = (line.split(" | ") for line in lines)
     return [Rewording(draft, good, good, wrong) for draft, good, wrong in rows]
+
+
+def read_judged_rewordings() -> list[list[Judged]]:
+    """For each draft, what an adapter that had not seen it wrote, with model-labelled verdicts."""
+    lines = REWORDINGS.with_name("judged-rewordings.txt").read_text("utf-8").splitlines()
+    return [
+        [Judged(draft, marked[2:], marked[0] == "+") for marked in candidates]
+        for draft, *candidates in (line.split(" | ") for line in lines)
+    ]
 
 
 def read_authors(paths: Iterable[Path]) -> dict[str, list[str]]:

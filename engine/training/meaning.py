@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -12,7 +12,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from engine.rewrite.facts import names
 from engine.rewrite.meaning import SAME, as_read
 from engine.text.english import rank
-from engine.training.corpus import Rewording
+from engine.training.corpus import Judged, Rewording
 from engine.training.lora import PLAIN_RUN, fast_precision, similar_length_batches, train_lora
 from engine.training.recipes import Recipe, Run
 
@@ -29,12 +29,6 @@ AUXILIARY = re.compile(
 )
 UNDENIED = {"can't": "can", "won't": "will", "don't": "", "not ": "", "never ": "", "no ": ""}
 DENIED = {"can": "can't", "i'll": "i won't"}
-
-
-class Judged(NamedTuple):
-    draft: str
-    candidate: str
-    same: bool
 
 
 def slips(row: Rewording, other: Rewording, rng: random.Random) -> Iterator[str]:
