@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import click
+from safetensors.torch import load_file, save_file
 
 from engine.models import MEANING
 from engine.rewrite.meaning import as_read
@@ -14,13 +15,14 @@ from engine.training.corpus import (
     read_judged_rewordings,
     read_rewordings,
 )
+from engine.training.lora import LORA_SCALE
 from engine.training.meaning import judged_pairs, train_meaning
 from engine.training.recipes import Run
 
 # One in so many is kept for choosing the check's thresholds.
 HELD_BACK = 6
 FIRST_EPOCHS = 2
-SECOND_EPOCHS = 1
+SECOND_SHARE = 0.6
 ROWS_REHEARSED = 700
 
 
@@ -47,9 +49,11 @@ def main(output: Path) -> None:
         train_meaning(MEANING.base, pairs, first)
 
     # Flan-T5's own slips are unlike those that were written for the purpose.
-    rng = random.Random(1)
-    pairs = [pair for _ in range(SECOND_EPOCHS) for pair in own_slips(written, rng)]
-    train_meaning(MEANING.base, pairs, output, Run(start=first))
+    train_meaning(MEANING.base, own_slips(written, random.Random(1)), output, Run(start=first))
+    # Part of the way back, since the second stage alone refuses too many free rewordings.
+    before, after = load_file(first), load_file(output)
+    blend = {name: before[name].lerp(after[name], SECOND_SHARE) for name in after}
+    save_file(blend, output, metadata={"scale": str(float(LORA_SCALE))})
     first.unlink()
 
 

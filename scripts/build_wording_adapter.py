@@ -15,9 +15,9 @@ from engine.training.wording import train_wording
 from engine.training.wording_pairs import PairMaker, clean_sentences
 
 EXAMPLES_OF_EACH_AUTHOR = 3
-FIRST_EPOCHS = 4
-SECOND_EPOCHS = 3
-SECOND_LEARNING_RATE = 8e-4
+# Free rewordings teach the phrases. Close ones, after them, teach it to leave the rest alone.
+# Each stage has its part of the close ones, its epochs and its learning rate.
+STAGES = [(None, 4, 1e-3), ("first", 3, 8e-4), ("second", 1, 1e-3)]
 ROWS_REHEARSED = 700
 SENTENCES_REHEARSED = 500
 
@@ -33,20 +33,26 @@ def main(corpora: tuple[Path, ...], output: Path) -> None:
         for index in nearest_to_mean(encoder.encode(texts))[:EXAMPLES_OF_EACH_AUTHOR]
     ]
     sentences = clean_sentences(text for texts in authors.values() for text in texts)
-    rows, rng, first = read_rewordings(), random.Random(0), output.with_suffix(".first")
-    if not first.exists():
-        maker = PairMaker(rows, sentences, examples, rng)
-        pairs = [pair for _ in range(FIRST_EPOCHS) for pair in maker.epoch()]
-        train_wording(WORDING.base, pairs, first)
-
-    # Free rewordings teach the phrases. Close ones, last, teach it to leave the rest alone.
-    pairs, rng = [], random.Random(1)
-    for _ in range(SECOND_EPOCHS):
-        earlier = rng.sample(rows, ROWS_REHEARSED), rng.sample(sentences, SENTENCES_REHEARSED)
-        pairs += PairMaker(*earlier, examples, rng, read_close_rewordings()).epoch()
-    recipe = replace(WORDING_RECIPE, learning_rate=SECOND_LEARNING_RATE)
-    train_wording(WORDING.base, pairs, output, recipe, Run(start=first))
-    first.unlink()
+    rows, start = read_rewordings(), None
+    for seed, (part, epochs, learning_rate) in enumerate(STAGES):
+        rng, result = random.Random(seed), output.with_name(f"{output.stem}-{seed}.stage")
+        if not result.exists():
+            pairs = []
+            for _ in range(epochs):
+                if part:
+                    some = (
+                        rng.sample(rows, ROWS_REHEARSED),
+                        rng.sample(sentences, SENTENCES_REHEARSED),
+                    )
+                    pairs += PairMaker(*some, examples, rng, read_close_rewordings(part)).epoch()
+                else:
+                    pairs += PairMaker(rows, sentences, examples, rng).epoch()
+            recipe = replace(WORDING_RECIPE, learning_rate=learning_rate)
+            train_wording(WORDING.base, pairs, result, recipe, Run(start=start))
+        start = result
+    result.replace(output)
+    for earlier in output.parent.glob(f"{output.stem}-*.stage"):
+        earlier.unlink()
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ CUT = f"Only the first {MAX_DRAFT_CHARACTERS:,} characters of the text were read
 def choose_titles(job: TitleJob, proposal: Proposal, encoder: Encoder) -> Rewrite:
     post, check, attempt = job.post, TitleCheck(job.post), job.request.attempt
     proposed, passed, dropped = proposal.passages[0].wordings, [], []
-    for written, confidence in proposed:
+    for written, confidence, _ in proposed:
         title = in_sentence_case(written, post)
         if fault := check.fault(title) or _personal_fault(title, job):
             dropped.append(Dropped(written, fault))

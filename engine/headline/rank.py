@@ -41,7 +41,7 @@ class TitleRanker:
             return {}
         profile, merits = self._job.profile, dict[str, float]()
         vectors = self._encoder.encode([profile.manner.typed(one.text) for one in wordings])
-        for (title, confidence), likeness in zip(wordings, vectors @ profile.mean, strict=True):
+        for (title, confidence, _), likeness in zip(wordings, vectors @ profile.mean, strict=True):
             merit = confidence + STYLE_WEIGHT * float(likeness) + self._fit(title)
             merits[title] = max(merit, merits.get(title, merit))
         return merits

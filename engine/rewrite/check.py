@@ -10,7 +10,7 @@ from engine.text.canonical import canonical, standardise
 from engine.text.english import is_common, rank, words
 from engine.text.sentences import split_sentences
 
-MIN_SAMENESS = 0.25
+MIN_SAMENESS = 0.2
 # Where a negation came or went with the wording, as in "no problems" and "all good".
 MIN_SAMENESS_IN_DOUBT = 0.65
 COPIED_RUN = 6
@@ -20,8 +20,13 @@ BORROWABLE_RANK = 400
 OWN_WORD_USES = 3
 
 
-def meaning_faults(model: MeaningModel, pairs: Sequence[tuple[str, str]]) -> list[str | None]:
-    """For each (draft, candidate) of protected text, what changed, or None if nothing did."""
+def meaning_faults(
+    model: MeaningModel, pairs: Sequence[tuple[str, str]], least: Sequence[float] = ()
+) -> list[str | None]:
+    """For each (draft, candidate) of protected text, what changed, or None if nothing did.
+
+    `least` raises the sameness that each pair needs.
+    """
     faults = [changed_fact(*pair) for pair in pairs]
     undecided = [
         place
@@ -31,7 +36,8 @@ def meaning_faults(model: MeaningModel, pairs: Sequence[tuple[str, str]]) -> lis
     chances = model.sameness([pairs[place] for place in undecided])
     for place, chance in zip(undecided, chances, strict=True):
         in_doubt = negations_differ(*map(canonical, pairs[place]))
-        if chance < (MIN_SAMENESS_IN_DOUBT if in_doubt else MIN_SAMENESS):
+        usual = MIN_SAMENESS_IN_DOUBT if in_doubt else MIN_SAMENESS
+        if chance < max(usual, least[place] if least else 0):
             faults[place] = "the meaning"
     return faults
 

@@ -5,7 +5,7 @@ So small a model slips in ways that read well: "anniversary" becomes "birthday",
 """
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +15,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.distance import LCSseq
 
+from engine.rewrite.doubt import least_sameness
 from engine.rewrite.grammar import breaks_grammar, mended
 from engine.rewrite.proposal import Wording
 from engine.text.english import rank
@@ -27,7 +28,6 @@ FUNCTION_WORDS = frozenset(
     to of in on at for with from about as and but so or if when what how who which just really
     any some all up out get got please very""".split()
 )
-TENSE = frozenset("i i've we we've have has".split())
 # What may simply be left out: anywhere, and at the start of a sentence.
 FILLING = frozenset(
     """that and please kindly just really very quite rather currently actually simply truly also
@@ -40,11 +40,7 @@ OFTEN_CHANGED = 0.4
 UNFAMILIAR_COST = 0.5
 CURT_COST = 2.5  # a request that became an order
 LARGEST_UNDONE = 2
-EVERYDAY_RANK = 1500
 FORMAL_WORDS_OF_A_STIFF_SENTENCE = 3
-# Less sure than this, about half of the model's unfamiliar edits are wrong.
-SURE = -2.4
-VERY_SURE = -2.0  # enough to reword a phrase that no training pair has
 
 
 class Edit(NamedTuple):
@@ -90,25 +86,32 @@ def is_dispensable(edit: Edit) -> bool:
     return set(edit.removed) <= (FILLING if edit.source[0] else FILLING | UNDERSTOOD)
 
 
+def undone(swaps: list[Edit], source: str, text: str) -> str:
+    places = [[match.span() for match in TOKEN.finditer(each)] for each in (source, text)]
+    for edit in reversed(swaps):
+        (a, b), (c, d) = (
+            (spans[first][0], spans[last - 1][1])
+            for spans, (first, last) in zip(places, edit[2:], strict=True)
+        )
+        text = text[:c] + source[a:b] + text[d:]
+    return text
+
+
 @dataclass(frozen=True)
 class KnownEdits:
     counts: dict[str, int]
-    changeable: dict[str, list[str]]  # a word that is often changed, and the words it gave way to
+    changeable: dict[str, float]  # words that are often changed, and how often
 
     @classmethod
     def learn(cls, pairs: Iterable[tuple[str, str]]) -> "KnownEdits":
         counts, seen, lost = Counter[str](), Counter[str](), Counter[str]()
-        gave_way: dict[str, set[str]] = defaultdict(set)
         for source, target in pairs:
             before, after = tokens(source), tokens(target)
             seen.update(set(before))
             lost.update(set(before) - set(after))
-            for edit in edits_between(before, after):
-                counts[edit.key] += 1
-                for word in set(edit.removed) - set(after):
-                    gave_way[word].update(stem(new) for new in edit.added if new not in before)
-        often = (word for word in lost if lost[word] >= OFTEN_CHANGED * (seen[word] + 2))
-        return cls(dict(counts), {word: sorted(gave_way[word]) for word in often})
+            counts.update(edit.key for edit in edits_between(before, after))
+        shares = {word: round(lost[word] / (seen[word] + 2), 2) for word in lost}
+        return cls(dict(counts), {word: s for word, s in shares.items() if s >= OFTEN_CHANGED})
 
     @classmethod
     def load(cls, folder: Path) -> "KnownEdits":
@@ -117,60 +120,37 @@ class KnownEdits:
     def save(self, folder: Path) -> None:
         (folder / "edits.json").write_text(json.dumps(vars(self)), "utf-8")
 
-    def vet(self, source: str, wording: Wording, from_stiff: bool = True) -> Wording | None:
-        """The wording with small slips undone, or None if it has one that cannot be.
+    def vet(self, source: str, beam: Wording, from_stiff: bool = True) -> Iterator[Wording]:
+        """The beam, and then the beam with small slips undone, each with the doubt that it raises.
 
         `from_stiff` says that the draft's sentence had a stock formal phrase.
         """
-        text, confidence = wording
-        before, after = tokens(source), tokens(text)
-        places = [[match.span() for match in TOKEN.finditer(each)] for each in (source, text)]
+        before, after = tokens(source), tokens(beam.text)
         edits = list(edits_between(before, after))
         if edits and not any(edit.removed for edit in edits):
-            return None  # more words, and nothing put more simply
-        # A sentence that is relaxed already has nothing to gain from a doubtful change.
-        stiff = from_stiff or sum(map(self._is_formal, before)) >= FORMAL_WORDS_OF_A_STIFF_SENTENCE
-        for edit in reversed(edits):
-            if self._is_familiar(edit, stiff) if edit.added else is_dispensable(edit):
-                continue
-            if stiff and self._is_plausible(edit, before, after, wording):
-                confidence -= UNFAMILIAR_COST
-            elif is_small_swap(edit, before, after):
-                (a, b), (c, d) = (
-                    (spans[first][0], spans[last - 1][1])
-                    for spans, (first, last) in zip(places, edit[2:], strict=True)
-                )
-                text = text[:c] + source[a:b] + text[d:]
-                confidence -= UNFAMILIAR_COST
-            else:
-                return None
-        if breaks_grammar(source, text):
-            return None
-        if "please" in before and "please" not in after and "?" not in text:
-            confidence -= CURT_COST
-        return Wording(mended(source, text), confidence)
+            return  # more words, and nothing put more simply
+        stiff = from_stiff or self.formal_words(source) >= FORMAL_WORDS_OF_A_STIFF_SENTENCE
+        strange = [edit for edit in edits if not self._is_familiar(edit, stiff)]
+        swaps = [edit for edit in strange if is_small_swap(edit, before, after)]
+        versions = {beam.text: len(strange)}
+        versions[undone(swaps, source, beam.text)] = len(strange) - len(swaps)
+        for text, unfamiliar in versions.items():
+            # A sentence that is relaxed already has nothing to gain from a doubtful change.
+            if (stiff or not unfamiliar) and not breaks_grammar(source, text):
+                curt = "please" in before and "please" not in after and "?" not in text
+                confidence = beam.confidence - UNFAMILIAR_COST * len(strange) - CURT_COST * curt
+                needed = least_sameness(beam.confidence, unfamiliar, stiff)
+                yield Wording(mended(source, text), confidence, needed)
+
+    def formal_words(self, text: str) -> int:
+        return sum(map(self._is_formal, tokens(text)))
 
     def _is_formal(self, word: str) -> bool:
         return word in self.changeable and rank(word) > 300
 
     def _is_familiar(self, edit: Edit, stiff: bool) -> bool:
         """Common words meet in many edits by chance, so once is evidence only for rarer ones."""
+        if not edit.added:
+            return is_dispensable(edit)
         telling = stiff and any(map(self._is_formal, edit.removed))
         return self.counts.get(edit.key, 0) >= (1 if telling else 3)
-
-    def _is_plausible(self, edit: Edit, before: list[str], after: list[str], beam: Wording) -> bool:
-        """It loses only words that rewordings often change, and swaps none for a stranger."""
-        if beam.confidence < SURE:
-            return False
-        kept, had = {*map(stem, after)}, {*map(stem, before)}
-        lost = {word for word in edit.removed if stem(word) not in kept}
-        gained = {word for word in edit.added if stem(word) not in had}
-        if lost | gained <= FUNCTION_WORDS:
-            # "was" lost from "I was charged" turns it around, and so may a phrase that moves.
-            return lost | gained <= TENSE and max(len(edit.removed), len(edit.added)) <= 2
-        if len(edit.removed) == len(edit.added) == len(lost) == 1:
-            return stem(edit.added[0]) in self.changeable.get(edit.removed[0], ())
-        telling = {word for word in lost - FUNCTION_WORDS if not word.endswith("ly")}
-        strange = telling - self.changeable.keys()
-        is_phrase = len(edit.removed) > 1 and all(rank(word) > EVERYDAY_RANK for word in strange)
-        return not strange or (is_phrase and beam.confidence >= VERY_SURE)

@@ -33,6 +33,7 @@ MAX_SENTENCE_TOKENS = 64
 # These are log-probabilities. An echo of the table's work is no harder than any echo.
 TABLE_COST = 0.75
 UNAIDED_TABLE_CONFIDENCE = -3.0
+FORMAL_WORD_COST = 1.0  # leaving a sentence as it is is always among the likeliest
 ALTERNATIVE_COST = 10.0  # the model's own words, which the table would have replaced
 
 
@@ -58,6 +59,7 @@ class Step(NamedTuple):
     masked: Masked | None  # None if it is not English
     prompts: dict[str, str]  # by source: the masked text and, if it differs, that put plainly
     plainly: Callable[[str], str]
+    keeps_formal: bool
 
 
 class FlanProposer:
@@ -101,7 +103,7 @@ class FlanProposer:
         # The model is freer with the draft, and surer once its stock phrases are gone.
         sources = [masked.text, plainly(masked.text)] if masked else []
         prompts = {source: self._prompt(source, job, examples) for source in sources}
-        return Step(sentence, masked, prompts, plainly)
+        return Step(sentence, masked, prompts, plainly, keeps_formal)
 
     def _passage(self, step: Step, written: dict[str, list[Wording]]) -> Passage:
         if not step.masked:
@@ -109,16 +111,26 @@ class FlanProposer:
         draft, plain = step.masked.text, step.plainly(step.masked.text)
         stiff = plain != draft or bool(formal_phrases(draft))
         beams = self._trusted(draft, written.get(step.prompts[draft], []), stiff)
-        found = [Wording(step.plainly(text), sure) for text, sure in beams]
+
+        def plainer(wording: Wording, cost: float = 0) -> Wording:
+            return Wording(
+                step.plainly(wording.text), wording.confidence - cost, wording.least_sameness
+            )
+
+        found = [plainer(beam) for beam in beams]
         if plain != draft:
             # A longer one has mangled a stock phrase, so that the table no longer knows it.
             found = [one for one in found if len(one.text) <= len(plain)]
             second = self._trusted(plain, written.get(step.prompts[plain], []), stiff)
             second.append(Wording(plain, UNAIDED_TABLE_CONFIDENCE))
-            found += [Wording(step.plainly(text), sure - TABLE_COST) for text, sure in second]
-            found += [Wording(text, sure - ALTERNATIVE_COST) for text, sure in beams]
+            found += [plainer(beam, TABLE_COST) for beam in second]
+            found += [one._replace(confidence=one.confidence - ALTERNATIVE_COST) for one in beams]
+        worth = 0 if step.keeps_formal else FORMAL_WORD_COST
         wordings = [
-            Wording(reworded(step.sentence, text), wording.confidence)
+            wording._replace(
+                text=reworded(step.sentence, text),
+                confidence=wording.confidence + worth * self._relaxed_by(draft, wording.text),
+            )
             for wording in found
             if (text := step.masked.unmask(wording.text))
         ]
@@ -127,10 +139,11 @@ class FlanProposer:
     def _trusted(self, source: str, beams: list[Wording], stiff: bool) -> list[Wording]:
         best = max((beam.confidence for beam in beams), default=0)
         floor = max(best - BEAM_MARGIN, least_confidence(source))
-        vetted = (
-            self._edits.vet(source, beam, stiff) for beam in beams if beam.confidence >= floor
-        )
-        return [wording for wording in vetted if wording]
+        likely = [beam for beam in beams if beam.confidence >= floor]
+        return [one for beam in likely for one in self._edits.vet(source, beam, stiff)]
+
+    def _relaxed_by(self, draft: str, text: str) -> int:
+        return self._edits.formal_words(draft) - self._edits.formal_words(text)
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
         if len(self._writer.tokenizer.encode(sentence)) > MAX_SENTENCE_TOKENS:

@@ -19,6 +19,7 @@ class Job:
 class Wording(NamedTuple):
     text: str  # protected, with the white space around it
     confidence: float = 0.0  # a log-probability, or 0 where the proposer has none
+    least_sameness: float = 0.0  # to pass the meaning check, where it is more than usual
 
 
 @dataclass(frozen=True)

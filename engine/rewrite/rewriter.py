@@ -14,7 +14,7 @@ from engine.rewrite.check import copies_history, has_stray_word, meaning_faults
 from engine.rewrite.facts import changed_fact
 from engine.rewrite.flan import FlanProposer
 from engine.rewrite.meaning import MeaningModel
-from engine.rewrite.proposal import Job, Passage, Proposal, Proposer, ProposerFor
+from engine.rewrite.proposal import Job, Passage, Proposal, Proposer, ProposerFor, Wording
 from engine.rewrite.rank import Ranker
 from engine.rewrite.request import Dropped, Method, Request, Rewrite, Task
 from engine.rewrite.server_models import ServerModels
@@ -37,7 +37,7 @@ class Shortlist:
     """One passage's wordings on their way through the meaning check."""
 
     passage: Passage
-    waiting: list[str]  # best first
+    waiting: list[Wording]  # best first
     wanted: int
     dropped: list[Dropped]
     passed: list[str] = field(default_factory=list)
@@ -127,8 +127,10 @@ class Rewriter:
             for one in shortlists
             for _ in range(min(len(one.waiting), one.wanted - len(one.passed)))
         ]:
-            pairs = [(one.passage.original, text) for one, text in turn]
-            for (one, text), fault in zip(turn, meaning_faults(self.meaning, pairs), strict=True):
+            pairs = [(one.passage.original, wording.text) for one, wording in turn]
+            least = [wording.least_sameness for _, wording in turn]
+            faults = meaning_faults(self.meaning, pairs, least)
+            for (one, (text, *_)), fault in zip(turn, faults, strict=True):
                 if fault is None:
                     one.passed.append(text)
                 else:
@@ -149,13 +151,17 @@ def quick_fault(original: str, text: str, job: Job, proposal: Proposal) -> str |
 
 
 def shortlist(passage: Passage, job: Job, proposal: Proposal, ranker: Ranker) -> Shortlist:
-    distinct: dict[str, str] = {}
+    distinct: dict[str, Wording] = {}
     dropped = []
-    for text, _ in ranker.wordings(passage.wordings):
-        if fault := quick_fault(passage.original, text, job, proposal):
-            dropped.append(Dropped(text, fault))
+    for wording in ranker.wordings(passage.wordings):
+        if fault := quick_fault(passage.original, wording.text, job, proposal):
+            dropped.append(Dropped(wording.text, fault))
         else:
-            distinct.setdefault(" ".join(words(canonical(text))), text)
+            # Of two ways to the same words, the less doubtful one counts.
+            key = " ".join(words(canonical(wording.text)))
+            first = distinct.get(key, wording)
+            least = min(first.least_sameness, wording.least_sameness)
+            distinct[key] = first._replace(least_sameness=least)
     wanted = 1 + job.request.attempt + job.request.alternatives
     return Shortlist(passage, list(distinct.values()), wanted, dropped)
 

@@ -34,9 +34,9 @@ def read_rewordings() -> list[Rewording]:
     ]
 
 
-def read_close_rewordings() -> list[tuple[str, str]]:
+def read_close_rewordings(part: str = "*") -> list[tuple[str, str]]:
     """(stiff, plain) pairs of longer sentences, in which only the formal words change."""
-    paths = sorted(REWORDINGS.with_name("close-wording").glob("*.txt"))
+    paths = sorted(REWORDINGS.with_name("close-wording").glob(f"{part}/*.txt"))
     rows = (line.split(" | ") for path in paths for line in path.read_text("utf-8").splitlines())
     return [(stiff, plain) for stiff, plain in rows]
 

@@ -28,20 +28,24 @@ KNOWN = KnownEdits.learn(
         ("The heating in our office is off.", "Our office's heating's off.", None),
     ],
 )
-def test_slips_are_undone_or_refused(source, written, vetted):
-    result = KNOWN.vet(source, Wording(written))
-    assert (result and result.text) == vetted
+def test_in_a_relaxed_sentence_slips_are_undone_or_refused(source, written, vetted):
+    safe = [one.text for one in KNOWN.vet(source, Wording(written), from_stiff=False)]
+    assert safe == ([vetted] if vetted else [])
 
 
-def test_only_an_unfamiliar_edit_costs_confidence():
-    assert KNOWN.vet("I'll purchase it.", Wording("I'll buy it.", -1)).confidence == -1
-    assert KNOWN.vet("I'll purchase it.", Wording("I'll just buy it.", -1)).confidence < -1
+def test_an_unfamiliar_edit_or_an_unsure_writer_makes_the_meaning_check_stricter():
+    familiar, unfamiliar, unsure = (
+        next(KNOWN.vet("I'll purchase it.", Wording(*beam)))
+        for beam in [("I'll buy it.", -1), ("I'll just buy it.", -1), ("I'll buy it.", -5)]
+    )
+    assert unfamiliar.confidence < familiar.confidence == -1
+    assert familiar.least_sameness < min(unfamiliar.least_sameness, unsure.least_sameness)
 
 
 def test_a_familiar_swap_that_breaks_the_grammar_is_refused():
     known = KnownEdits.learn([("It arrived", "It came")] * 3)
-    assert known.vet("The box arrived.", Wording("The box came.")).text == "The box came."
-    assert known.vet("I've just arrived.", Wording("I've just came.")) is None
+    assert next(known.vet("The box arrived.", Wording("The box came."))).text == "The box came."
+    assert not list(known.vet("I've just arrived.", Wording("I've just came.")))
 
 
 def test_an_article_lost_between_two_kept_words_comes_back():
@@ -56,5 +60,5 @@ def test_a_slip_of_grammar_counts_only_if_the_draft_lacks_it(slip):
 
 def test_a_relaxed_sentence_takes_only_familiar_edits():
     source, beam = "I'll purchase it.", Wording("I'll just buy it.", -1)
-    assert KNOWN.vet(source, beam, from_stiff=True).text == beam.text
-    assert KNOWN.vet(source, beam, from_stiff=False) is None
+    assert next(KNOWN.vet(source, beam, from_stiff=True)).text == beam.text
+    assert not list(KNOWN.vet(source, beam, from_stiff=False))
