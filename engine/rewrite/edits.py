@@ -40,7 +40,6 @@ OFTEN_CHANGED = 0.4
 UNFAMILIAR_COST = 0.5
 CURT_COST = 2.5  # a request that became an order
 LARGEST_UNDONE = 2
-FORMAL_WORDS_OF_A_STIFF_SENTENCE = 3
 
 
 class Edit(NamedTuple):
@@ -120,16 +119,15 @@ class KnownEdits:
     def save(self, folder: Path) -> None:
         (folder / "edits.json").write_text(json.dumps(vars(self)), "utf-8")
 
-    def vet(self, source: str, beam: Wording, from_stiff: bool = True) -> Iterator[Wording]:
+    def vet(self, source: str, beam: Wording, stiff: bool = True) -> Iterator[Wording]:
         """The beam, and then the beam with small slips undone, each with the doubt that it raises.
 
-        `from_stiff` says that the draft's sentence had a stock formal phrase.
+        `stiff` says that the draft's sentence was formal.
         """
         before, after = tokens(source), tokens(beam.text)
         edits = list(edits_between(before, after))
         if edits and not any(edit.removed for edit in edits):
             return  # more words, and nothing put more simply
-        stiff = from_stiff or self.formal_words(source) >= FORMAL_WORDS_OF_A_STIFF_SENTENCE
         strange = [edit for edit in edits if not self._is_familiar(edit, stiff)]
         swaps = [edit for edit in strange if is_small_swap(edit, before, after)]
         versions = {beam.text: len(strange)}
@@ -139,11 +137,13 @@ class KnownEdits:
             if (stiff or not unfamiliar) and not breaks_grammar(source, text):
                 curt = "please" in before and "please" not in after and "?" not in text
                 confidence = beam.confidence - UNFAMILIAR_COST * len(strange) - CURT_COST * curt
-                needed = least_sameness(beam.confidence, unfamiliar, stiff)
+                shed = self.formality(source) - self.formality(text)
+                needed = least_sameness(beam.confidence, unfamiliar, stiff, shed)
                 yield Wording(mended(source, text), confidence, needed)
 
-    def formal_words(self, text: str) -> int:
-        return sum(map(self._is_formal, tokens(text)))
+    def formality(self, text: str) -> float:
+        """Its formal words, each counted by how often rewordings change it."""
+        return sum(self.changeable[word] for word in tokens(text) if self._is_formal(word))
 
     def _is_formal(self, word: str) -> bool:
         return word in self.changeable and rank(word) > 300

@@ -30,10 +30,11 @@ BATCH = 12
 BEAM_MARGIN = 3.0
 # The adapter has seen nothing longer, so such a sentence gets only the table and habits.
 MAX_SENTENCE_TOKENS = 64
+STIFF_FORMALITY = 1.4  # about two formal words
 # These are log-probabilities. An echo of the table's work is no harder than any echo.
 TABLE_COST = 0.75
 UNAIDED_TABLE_CONFIDENCE = -3.0
-FORMAL_WORD_COST = 1.0  # leaving a sentence as it is is always among the likeliest
+FORMAL_WORD_COST = 1.5  # leaving a sentence as it is is always among the likeliest
 ALTERNATIVE_COST = 10.0  # the model's own words, which the table would have replaced
 
 
@@ -109,7 +110,8 @@ class FlanProposer:
         if not step.masked:
             return Passage(str(step.sentence))
         draft, plain = step.masked.text, step.plainly(step.masked.text)
-        stiff = plain != draft or bool(formal_phrases(draft))
+        has_phrase = plain != draft or bool(formal_phrases(draft))
+        stiff = has_phrase or self._edits.formality(draft) >= STIFF_FORMALITY
         beams = self._trusted(draft, written.get(step.prompts[draft], []), stiff)
 
         def plainer(wording: Wording, cost: float = 0) -> Wording:
@@ -129,7 +131,7 @@ class FlanProposer:
         wordings = [
             wording._replace(
                 text=reworded(step.sentence, text),
-                confidence=wording.confidence + worth * self._relaxed_by(draft, wording.text),
+                confidence=wording.confidence + worth * self._shed(draft, wording.text),
             )
             for wording in found
             if (text := step.masked.unmask(wording.text))
@@ -142,8 +144,8 @@ class FlanProposer:
         likely = [beam for beam in beams if beam.confidence >= floor]
         return [one for beam in likely for one in self._edits.vet(source, beam, stiff)]
 
-    def _relaxed_by(self, draft: str, text: str) -> int:
-        return self._edits.formal_words(draft) - self._edits.formal_words(text)
+    def _shed(self, draft: str, text: str) -> float:
+        return self._edits.formality(draft) - self._edits.formality(text)
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
         if len(self._writer.tokenizer.encode(sentence)) > MAX_SENTENCE_TOKENS:

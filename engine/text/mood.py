@@ -24,6 +24,7 @@ UNHAPPY = regex.compile(
     r"|unfair|complain\w*|broken?|crash\w*|fail\w*|wrong|stuck|lost|sick|ill|unwell"
     r"|tired|exhaust\w+|hurts?|pain(?:s|ful)?|headache|worr(?:y|ied)|stress\w*|cancel\w*|late"
     r"|delay\w*|miss(?:ed|ing)|trouble|unable|cannot|can['’]t|couldn['’]t|mistake|forgot|ridiculous"
+    r"|defeat\w*|blame|(?:my|our) fault|neglect\w*|overheat\w*|too (?:hot|slow|loud)"
     r"|oh no|dissatisf\w+|struggl\w+|difficult(?:y|ies)?|(?:not|n['’]t) (?:work|function)\w*)\b"
 )
 # Rules, deadlines and denials: neither a smile nor a frown belongs on them.

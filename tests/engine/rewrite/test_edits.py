@@ -29,7 +29,7 @@ KNOWN = KnownEdits.learn(
     ],
 )
 def test_in_a_relaxed_sentence_slips_are_undone_or_refused(source, written, vetted):
-    safe = [one.text for one in KNOWN.vet(source, Wording(written), from_stiff=False)]
+    safe = [one.text for one in KNOWN.vet(source, Wording(written), stiff=False)]
     assert safe == ([vetted] if vetted else [])
 
 
@@ -60,5 +60,5 @@ def test_a_slip_of_grammar_counts_only_if_the_draft_lacks_it(slip):
 
 def test_a_relaxed_sentence_takes_only_familiar_edits():
     source, beam = "I'll purchase it.", Wording("I'll just buy it.", -1)
-    assert next(KNOWN.vet(source, beam, from_stiff=True)).text == beam.text
-    assert not list(KNOWN.vet(source, beam, from_stiff=False))
+    assert next(KNOWN.vet(source, beam, stiff=True)).text == beam.text
+    assert not list(KNOWN.vet(source, beam, stiff=False))
