@@ -30,7 +30,8 @@ BATCH = 12
 BEAM_MARGIN = 3.0
 # The adapter has seen nothing longer, so such a sentence gets only the table and habits.
 MAX_SENTENCE_TOKENS = 64
-STIFF_FORMALITY = 1.4  # about two formal words
+# A stiff sentence has about two formal words or phrases, and a long one has more.
+STIFF_FORMALITY, STIFF_SHARE = 1.4, 0.13
 # These are log-probabilities. An echo of the table's work is no harder than any echo.
 TABLE_COST = 0.75
 UNAIDED_TABLE_CONFIDENCE = -3.0
@@ -110,8 +111,9 @@ class FlanProposer:
         if not step.masked:
             return Passage(str(step.sentence))
         draft, plain = step.masked.text, step.plainly(step.masked.text)
-        has_phrase = plain != draft or bool(formal_phrases(draft))
-        stiff = has_phrase or self._edits.formality(draft) >= STIFF_FORMALITY
+        phrases = max(plain != draft, len(formal_phrases(draft)))
+        formality = phrases + self._edits.formality(draft)
+        stiff = formality >= max(STIFF_FORMALITY, STIFF_SHARE * len(draft.split()))
         beams = self._trusted(draft, written.get(step.prompts[draft], []), stiff)
 
         def plainer(wording: Wording, cost: float = 0) -> Wording:

@@ -36,6 +36,7 @@ CONTRACTIONS = Variants(
         ),
         group("cannot|can't|cant", after=NOT_INVERTED),
         group("will not|won't|wont", after=NOT_INVERTED),
+        group("here is|here's|heres", r"(?<=^|[.!?,:] ?|\b(?:and|but|so) )", r" \S"),
         group("let us|let's|~lets", OPENS, r"(?! know) [a-z]"),
         *(
             group(forms, SUBJECT, STRESSED + r"(?<!will(?= not)) \S")
@@ -57,7 +58,6 @@ CONTRACTIONS = Variants(
                 "it is|it's|~its",
                 "that is|that's|thats",
                 "there is|there's|theres",
-                "here is|here's|heres",
                 "what is|what's|whats",
             )
         ),

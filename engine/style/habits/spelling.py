@@ -13,6 +13,7 @@ from engine.text.variants import Group, Variants, group
 FORMS_OF_A_CONTRACTION = ("long", "contracted", "bare")
 OWN_SPELLING_USES = 2
 OWN_SPELLING_SHARE = 0.25
+AMBIGUOUS_USES = 4
 
 
 # How people shorten a word by ear: "frm", "goin", "tink", "rite", "nid", "hom".
@@ -73,10 +74,19 @@ def observe(text: str, curly: bool) -> Iterator[Observation]:
             yield "respelled", word
 
 
+def _spellings(tally: Tally, owner: Group) -> dict[str, float]:
+    """The "e" of "an e cig" is no way to spell "the", so such forms take more evidence."""
+    return {
+        form: count
+        for form, count in tally.habitual(owner).items()
+        if form not in owner.ambiguous or count >= AMBIGUOUS_USES
+    }
+
+
 class Spelling:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
-        self._odds = {g: tally.habitual(g) for g in (*SPELLINGS.groups, *SYNONYMS.groups)}
+        self._odds = {g: _spellings(tally, g) for g in (*SPELLINGS.groups, *SYNONYMS.groups)}
         used, own = tally["word"], []
         for short, word in possible_respellings().items():
             in_its_place = tally["respelled"][short] >= max(OWN_SPELLING_USES, 0.3 * used[short])

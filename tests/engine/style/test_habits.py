@@ -175,3 +175,13 @@ def test_someone_who_never_capitalises_never_gets_a_capital():
 def test_sentences_of_one_message_start_alike_unless_the_member_does_otherwise():
     forms = typed(messages("The {} is here", "the {} is gone"), "The bus left. The train came.")
     assert {form.count("The") for form in forms} == {0, 2}
+
+
+def test_a_letter_that_stood_alone_twice_is_no_spelling():
+    texts = ["I want an e cig now", "my old e bike broke", *messages("where is the {}")[:6]]
+    assert not any(" e " in form for form in typed(texts, "I missed the train."))
+
+
+def test_here_contracts_only_as_a_subject():
+    forms = typed(messages("here's the {}"), "The point here is the cost. Here is the bill.")
+    assert commonest(forms).startswith("the point here is the cost. here's")
