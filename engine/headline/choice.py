@@ -34,7 +34,7 @@ def choose_titles(job: TitleJob, proposal: Proposal, encoder: Encoder) -> Rewrit
         else:
             passed.append(Wording(title, confidence))
     wanted = TITLES * (attempt + 1)
-    cut = (Wording(in_sentence_case(text, post), merit) for text, merit in extracts(post))
+    cut = (Wording(in_sentence_case(text, post), merit) for text, merit, _ in extracts(post))
     sound = list(islice((one for one in cut if not check.fault(one.text)), 2 * wanted))
     titles = _varied(TitleRanker(job, proposed, encoder).merits([*passed, *sound]), wanted)
     start = first_words(post)

@@ -61,7 +61,7 @@ class Step(NamedTuple):
     masked: Masked | None  # None if it is not English
     prompts: dict[str, str]  # by source: the masked text and, if it differs, that put plainly
     plainly: Callable[[str], str]
-    keeps_formal: bool
+    is_formal: bool  # the member
 
 
 class FlanProposer:
@@ -105,7 +105,7 @@ class FlanProposer:
         # The model is freer with the draft, and surer once its stock phrases are gone.
         sources = [masked.text, plainly(masked.text)] if masked else []
         prompts = {source: self._prompt(source, job, examples) for source in sources}
-        return Step(sentence, masked, prompts, plainly, keeps_formal)
+        return Step(sentence, masked, prompts, plainly, job.profile.habits.is_formal)
 
     def _passage(self, step: Step, written: dict[str, list[Wording]]) -> Passage:
         if not step.masked:
@@ -129,7 +129,10 @@ class FlanProposer:
             second.append(Wording(plain, UNAIDED_TABLE_CONFIDENCE))
             found += [plainer(beam, TABLE_COST) for beam in second]
             found += [one._replace(confidence=one.confidence - ALTERNATIVE_COST) for one in beams]
-        worth = 0 if step.keeps_formal else FORMAL_WORD_COST
+        if step.is_formal:
+            found = [one for one in found if self._shed(draft, one.text) <= 0]
+            found.append(Wording(draft, UNAIDED_TABLE_CONFIDENCE))
+        worth = 0 if step.is_formal else FORMAL_WORD_COST
         wordings = [
             wording._replace(
                 text=reworded(step.sentence, text),

@@ -53,8 +53,10 @@ def family_of(contraction: Group) -> str:
 
 
 def observe(text: str, curly: bool) -> Iterator[Observation]:
-    for _, form, owner in SPELLINGS.find(text):
-        yield owner, form
+    for start, form, owner in SPELLINGS.find(text):
+        # "Press E then R" names keys.
+        if not (form in owner.ambiguous and start and text[start].isupper() and not text.isupper()):
+            yield owner, form
     text = spell_out(text)
     for _, form, owner in SYNONYMS.find(text):
         yield owner, form

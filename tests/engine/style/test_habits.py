@@ -177,8 +177,11 @@ def test_sentences_of_one_message_start_alike_unless_the_member_does_otherwise()
     assert {form.count("The") for form in forms} == {0, 2}
 
 
-def test_a_letter_that_stood_alone_twice_is_no_spelling():
-    texts = ["I want an e cig now", "my old e bike broke", *messages("where is the {}")[:6]]
+@pytest.mark.parametrize(
+    "own", [["I want an e cig now", "my old e bike broke"], messages("just press E near {}")]
+)
+def test_a_letter_that_stands_alone_is_not_always_a_spelling(own):
+    texts = [*own, *messages("where is the {}")[:6]]
     assert not any(" e " in form for form in typed(texts, "I missed the train."))
 
 
