@@ -1,6 +1,7 @@
 """Which candidates may be shown: those that keep the facts and the meaning, and copy nothing."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.rewrite.facts import changed_fact, negations_differ
 from engine.rewrite.meaning import MeaningModel
@@ -13,6 +14,7 @@ from engine.text.sentences import split_sentences
 MIN_SAMENESS = 0.2
 # Where a negation came or went with the wording, as in "no problems" and "all good".
 MIN_SAMENESS_IN_DOUBT = 0.65
+MOST_SAMENESS = 0.94  # the model is seldom surer, so a wording that needs more is refused unread
 COPIED_RUN = 6
 # Six words this common ("let me know if you need") are nobody's secret.
 STOCK_RANK = 200
@@ -33,15 +35,17 @@ def meaning_faults(
         for place, (draft, candidate) in enumerate(pairs)
         if faults[place] is None and plain_form(draft) != plain_form(candidate)
     ]
-    chances = model.sameness([pairs[place] for place in undecided])
-    for place, chance in zip(undecided, chances, strict=True):
+    asked = [place for place in undecided if not least or least[place] <= MOST_SAMENESS]
+    chances = dict(zip(asked, model.sameness([pairs[place] for place in asked]), strict=True))
+    for place in undecided:
         in_doubt = negations_differ(*map(canonical, pairs[place]))
         usual = MIN_SAMENESS_IN_DOUBT if in_doubt else MIN_SAMENESS
-        if chance < max(usual, least[place] if least else 0):
+        if chances.get(place, 0) < max(usual, least[place] if least else 0):
             faults[place] = "the meaning"
     return faults
 
 
+@lru_cache(maxsize=64)
 def plain_form(protected: str) -> list[str]:
     """The same for texts that differ only in spelling and stock phrases, which need no model."""
     return [put_plainly(standardise(one), lambda _: False) for one in split_sentences(protected)]

@@ -1,5 +1,7 @@
 """One spelling for all the ways to type a message, so that only wording is left to compare."""
 
+from functools import lru_cache
+
 import regex
 
 from engine.text.protect import EMOJI_MARKS, straighten
@@ -17,6 +19,7 @@ def standardise(sentence: Sentence) -> str:
     return body[:1].upper() + body[1:] + ("" if body.endswith((".", ":")) else ending)
 
 
+@lru_cache(maxsize=64)  # each check of a wording asks for it
 def canonical(protected: str) -> str:
     sentences = split_sentences(" ".join(NOISE.sub(" ", protected).split()))
     return " ".join(map(standardise, sentences)).lower().replace("!", ".")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
@@ -44,6 +45,8 @@ class Variants:
         entries = [(form, group) for group in self.groups for form in group.forms]
         for form, owner in sorted(entries, key=lambda entry: -len(entry[0])):
             self._by_first_word[form.split()[0].lower()].append((form, owner))
+        # A request swaps forms in the same few sentences many times over.
+        self._found_in = lru_cache(maxsize=64)(lambda sentence: list(self.find(sentence)))
 
     def group_of(self, standard: str) -> Group:
         return next(owner for owner in self.groups if owner.forms[0] == standard)
@@ -67,7 +70,7 @@ class Variants:
     def swap(self, sentence: str, choose: Callable[[str, Group], str]) -> str:
         """Replace each form with the chosen one, except in names, titles and acronyms."""
         pieces, position = [], 0
-        for start, form, owner in self.find(sentence):
+        for start, form, owner in self._found_in(sentence):
             written = sentence[start : start + len(form)]
             ordinary = written in (form, form.lower(), "OK") or (
                 start == 0 and written[1:] == form[1:]
