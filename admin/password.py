@@ -65,5 +65,5 @@ class Password:
     def _stored(self) -> str:
         try:
             return self._file.read_text("ascii")
-        except (OSError, UnicodeDecodeError):
+        except OSError, UnicodeDecodeError:
             return ""

@@ -1,7 +1,5 @@
 """The Join button: recording consent, reading history, and answering the first request."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from asyncio import to_thread

@@ -33,7 +33,7 @@ async def _report(engine: Engine) -> bool:
     return healthy
 
 
-async def _findings(engine: Engine) -> AsyncIterator["Finding"]:
+async def _findings(engine: Engine) -> AsyncIterator[Finding]:
     from bot.diagnosis import Finding, diagnose
     from engine.device import gpu_problem
     from engine.models import missing_models

@@ -117,7 +117,7 @@ def meaning(engine: Engine) -> None:
         click.echo(f"{kind:26}{sum(right):4} of {len(right):3} {verb}")
 
 
-def show(table: "Table", as_json: bool) -> None:
+def show(table: Table, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(table, default=asdict))
         return

@@ -22,7 +22,7 @@ def require_server(engine: Engine, guild: str) -> None:
         raise LikemeError(f"Nothing is known of server {guild!r}. Known servers: {known}.")
 
 
-def follow(engine: Engine, numbers: list[int]) -> list["Job"]:
+def follow(engine: Engine, numbers: list[int]) -> list[Job]:
     """Run these jobs here, unless a worker is quicker to take them, and show their lines."""
     from engine.jobs.worker import POLL_SECONDS, Worker
     from engine.store.jobs import Jobs
@@ -95,7 +95,7 @@ def jobs(engine: Engine, number: int | None, cancel: bool) -> None:
     click.echo("\n".join([*queue.lines(number), _summary(job)]))
 
 
-def _summary(job: "Job") -> str:
+def _summary(job: Job) -> str:
     progress = "" if job.loss is None else f"{job.progress:.0%}, loss {job.loss:.3f}"
     return (
         f"{job.id:4}  {job.guild}  {job.kind:8}  {job.state:9}  {job.result or progress}".rstrip()

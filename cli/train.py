@@ -138,7 +138,7 @@ def ticl(engine: Engine, guild: str, member: str | None, **options: Any) -> None
         raise LikemeError("No prompt was built. The reasons are above.")
 
 
-def _show(outcome: "Outcome") -> None:
+def _show(outcome: Outcome) -> None:
     from engine.ticl.search import best_of
 
     endings = {

@@ -25,26 +25,26 @@ class Engine:
         self.settings = settings
 
     @cached_property
-    def store(self) -> "Store":
+    def store(self) -> Store:
         from engine.store import Store
 
         return Store(self.settings.home, self.settings.key_file)
 
     @cached_property
-    def profiles(self) -> "Profiles":
+    def profiles(self) -> Profiles:
         from engine.style.encoder import load_encoder
         from engine.style.profiles import Profiles
 
         return Profiles(self.store, load_encoder(self.settings.style_model))
 
     @cached_property
-    def rewriter(self) -> "Rewriter":
+    def rewriter(self) -> Rewriter:
         from engine.rewrite.rewriter import Rewriter
 
         return Rewriter(self.settings, self.profiles)
 
     @contextmanager
-    def scratch(self) -> Iterator["Engine"]:
+    def scratch(self) -> Iterator[Engine]:
         """The same settings over an empty store, for texts that must stay out of the real one."""
         with TemporaryDirectory() as folder:
             places = {"home": Path(folder, "data"), "key_file": Path(folder, "key")}

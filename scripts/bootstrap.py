@@ -105,6 +105,6 @@ def main(task: str, *arguments: str) -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 14):
+    if sys.version_info < (3, 14):  # noqa: UP036
         sys.exit("likeme needs Python 3.14 or newer. Install it, or name it in PYTHON.")
     sys.exit(main(*sys.argv[1:]))

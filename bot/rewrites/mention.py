@@ -59,7 +59,7 @@ async def open_privately(interaction: Interaction, message_id: str) -> None:
     assert isinstance(interaction.channel, discord.abc.Messageable)
     try:
         text = _draft_in(await interaction.channel.fetch_message(int(message_id)))
-    except (discord.NotFound, discord.Forbidden):
+    except discord.NotFound, discord.Forbidden:
         text = ""
     if not text:
         raise LikemeError("I can no longer read your request. Give the draft to `/restyle`.")

@@ -1,7 +1,5 @@
 """Working through the saved readings, one request at a time in each server."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from asyncio import to_thread

@@ -4,8 +4,6 @@ The raw events are used because the others fire only for cached messages. Each l
 its write before it awaits anything else, which keeps the writes in the gateway's order.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

@@ -27,7 +27,7 @@ async def list_sources(
             cursors[str(channel.id)] = Cursor(newest=channel.last_message_id or 0)
         try:
             threads += [t async for t in channel.archived_threads(limit=ARCHIVED_THREADS_A_CHANNEL)]
-        except (discord.Forbidden, discord.NotFound):
+        except discord.Forbidden, discord.NotFound:
             refused.add(str(channel.id))
     for thread in threads:
         if str(thread.parent_id) in readable and not thread.is_private():

@@ -1,7 +1,5 @@
 """One step of reading a server's history: fetch a page, store it, and save the place."""
 
-from __future__ import annotations
-
 from asyncio import to_thread
 from contextlib import suppress
 from typing import TYPE_CHECKING

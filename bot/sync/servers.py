@@ -1,7 +1,5 @@
 """Following each server: its channels, the bot's return after a gap, and its removal."""
 
-from __future__ import annotations
-
 import logging
 from asyncio import to_thread
 from typing import TYPE_CHECKING

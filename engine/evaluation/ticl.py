@@ -129,7 +129,7 @@ def _kept_replies(folder: Path | None) -> Replies:
         return {}
     try:
         return TypeAdapter(Replies).validate_json(path.read_bytes())
-    except (OSError, ValidationError):
+    except OSError, ValidationError:
         raise LikemeError(f"{path} is not from an evaluation. Keep it in another folder.") from None
 
 

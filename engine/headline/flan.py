@@ -40,7 +40,7 @@ class TitleProposer:
         self._retriever, self._device = Retriever(settings), serving_device(settings)
         self._load(prepare(model, settings.cache), tuned=model.adapter is not None)
 
-    def with_model(self, folder: Path) -> "TitleProposer":
+    def with_model(self, folder: Path) -> TitleProposer:
         other = copy(self)
         other._load(folder, tuned=True)
         return other

@@ -54,7 +54,7 @@ def import_paths(
     return summary
 
 
-def _read(file: Input, writer: "_Writer") -> Iterable[None]:
+def _read(file: Input, writer: _Writer) -> Iterable[None]:
     """Pass a file's items to the writer, pausing now and then for progress to be shown."""
     summary = writer.summary
     bad_records = 0

@@ -19,7 +19,7 @@ _SPACE = re.compile(r"[ \t\n]*")
 
 
 @contextmanager
-def open_json(source: Source) -> Iterator["JsonStream"]:
+def open_json(source: Source) -> Iterator[JsonStream]:
     """A BadRecordError raised inside is given the line of the value last read."""
     with source.text() as text:
         stream = JsonStream(text)

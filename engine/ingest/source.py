@@ -26,7 +26,7 @@ class Source:
     _raw: IO[bytes] | None = None
 
     @classmethod
-    def on_disk(cls, path: Path) -> "Source":
+    def on_disk(cls, path: Path) -> Source:
         try:
             return cls(path, path.stat().st_size, lambda: path.open("rb"))
         except OSError as error:

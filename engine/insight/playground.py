@@ -29,7 +29,7 @@ class Attempt:
     meaning: float | None  # the meaning model's chance that it says the same; None for a title
 
 
-def _rewriter_for_a_while(engine: Engine) -> "Rewriter":
+def _rewriter_for_a_while(engine: Engine) -> Rewriter:
     """Its models are let go again, so that the night's jobs can have their memory."""
     if "rewriter" not in vars(engine):
         timer = threading.Timer(SECONDS_LOADED, vars(engine).pop, ("rewriter", None))

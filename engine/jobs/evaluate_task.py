@@ -76,7 +76,7 @@ def _inputs(engine: Engine, job: Job) -> str:
     return store.cipher.digest(repr(state)).hex()
 
 
-def _scores(table: "Table") -> list[Score]:
+def _scores(table: Table) -> list[Score]:
     return [
         Score(
             system=system,

@@ -52,14 +52,14 @@ class Dialect:
             }
         return {name: value for name, value in request.items() if name not in self.rejected}
 
-    def after_complaint(self, error: openai.APIError) -> "Dialect":
+    def after_complaint(self, error: openai.APIError) -> Dialect:
         if not isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError):
             return self
         said = error.message.lower()
         parts = {part for words, part in COMPLAINTS.items() if words in said}
         return replace(self, rejected=self.rejected | parts)
 
-    def after_overflow(self, tokens: int) -> "Dialect":
+    def after_overflow(self, tokens: int) -> Dialect:
         return replace(self, window=max(min(self.window, tokens) * 3 // 4, SMALLEST_WINDOW))
 
 

@@ -92,8 +92,8 @@ def _usage_of(completion: Any, most: Usage) -> Usage:
         return Usage(
             1, int(completion.usage.prompt_tokens), int(completion.usage.completion_tokens)
         )
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         try:
             return most._replace(tokens_out=text_tokens(completion.choices[0].message.content))
-        except (AttributeError, LookupError, TypeError):
+        except AttributeError, LookupError, TypeError:
             return most

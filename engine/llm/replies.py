@@ -37,7 +37,7 @@ def content_of(completion: Any, *, may_be_cut: bool) -> str:
         choice = completion.choices[0]
         content, refusal = choice.message.content or "", choice.message.refusal
         answer = _THOUGHT.sub("", content).strip()
-    except (AttributeError, LookupError, TypeError):
+    except AttributeError, LookupError, TypeError:
         raise not_a_chat_api() from None
     if _OPEN_THOUGHT.match(answer):
         raise CutOffError(thinking=True)
@@ -78,7 +78,7 @@ def read_form[Form: BaseModel](reply: str, form: type[Form]) -> Form:
     """The last object of that form, in JSON that may be fenced, broken or among prose."""
     try:
         found = json_repair.loads(reply)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         found = []
     for candidate in reversed(found if isinstance(found, list) else [found]):
         try:

@@ -102,7 +102,7 @@ class KnownEdits:
     changeable: dict[str, float]  # words that are often changed, and how often
 
     @classmethod
-    def learn(cls, pairs: Iterable[tuple[str, str]]) -> "KnownEdits":
+    def learn(cls, pairs: Iterable[tuple[str, str]]) -> KnownEdits:
         counts, seen, lost = Counter[str](), Counter[str](), Counter[str]()
         for source, target in pairs:
             before, after = tokens(source), tokens(target)
@@ -113,7 +113,7 @@ class KnownEdits:
         return cls(dict(counts), {word: s for word, s in shares.items() if s >= OFTEN_CHANGED})
 
     @classmethod
-    def load(cls, folder: Path) -> "KnownEdits":
+    def load(cls, folder: Path) -> KnownEdits:
         return cls(**json.loads((folder / "edits.json").read_bytes()))
 
     def save(self, folder: Path) -> None:

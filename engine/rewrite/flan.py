@@ -71,7 +71,7 @@ class FlanProposer:
         self._retriever, self._device = Retriever(settings), serving_device(settings)
         self._load(prepare(model, settings.cache), tuned=model.adapter is not None)
 
-    def with_model(self, folder: Path) -> "FlanProposer":
+    def with_model(self, folder: Path) -> FlanProposer:
         """The same retriever before a server's tuned model."""
         other = copy(self)
         other._load(folder, tuned=True)

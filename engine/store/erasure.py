@@ -1,7 +1,5 @@
 """Forgetting a member or a server, so that nothing can be recovered even with the key."""
 
-from __future__ import annotations
-
 import shutil
 from contextlib import suppress
 from typing import TYPE_CHECKING

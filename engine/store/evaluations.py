@@ -25,7 +25,7 @@ class Score(BaseModel):
         interval = "" if self.low is None else f" ({self.low:.3f} to {self.high:.3f})"
         return f"{self.value:.3f}{interval}"
 
-    def overlaps(self, other: "Score") -> bool:
+    def overlaps(self, other: Score) -> bool:
         return max(self.low or 0, other.low or 0) <= min(self.high or 0, other.high or 0)
 
 

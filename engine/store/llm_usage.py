@@ -15,7 +15,7 @@ class Usage(NamedTuple):
     def tokens(self) -> int:
         return self.tokens_in + self.tokens_out
 
-    def plus(self, other: "Usage") -> "Usage":
+    def plus(self, other: Usage) -> Usage:
         return Usage(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
     def __str__(self) -> str:

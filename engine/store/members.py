@@ -1,7 +1,5 @@
 """Members, and what each has agreed to."""
 
-from __future__ import annotations
-
 import builtins
 import json
 from collections.abc import Iterable, Mapping

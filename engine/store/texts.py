@@ -1,7 +1,5 @@
 """Members' texts: adding, reading, editing and deleting."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Style vectors: derived from texts, one each, under the version of the encoder that made them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 

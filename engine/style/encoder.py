@@ -81,7 +81,7 @@ class FeatureEncoder:
         self._code = lru_cache(maxsize=65_536)(self._row_and_kind)
 
     @classmethod
-    def from_file(cls, path: Path) -> "FeatureEncoder":
+    def from_file(cls, path: Path) -> FeatureEncoder:
         remedy = "Restore it from the repository, or run scripts/build_style_encoder.py."
         try:
             weights = load(path.read_bytes())

@@ -43,7 +43,7 @@ class Retriever:
         self._lock = threading.Lock()
 
     def examples(
-        self, profile: "Profile", draft: str, name: str | None = None, count: int | None = None
+        self, profile: Profile, draft: str, name: str | None = None, count: int | None = None
     ) -> list[str]:
         """By default with the retriever and the count of the settings."""
         ranked = self._rankings[name or self._settings.retriever](profile, draft)
@@ -53,14 +53,14 @@ class Retriever:
     def _encoder(self) -> Encoder:
         return load_encoder(self._settings.semantic_model)
 
-    def _index(self, profile: "Profile", name: str, build: Callable[[list[str]], Any]) -> Any:
+    def _index(self, profile: Profile, name: str, build: Callable[[list[str]], Any]) -> Any:
         with self._lock:
             indexes = self._indexes.setdefault(profile, {})
             if name not in indexes:
                 indexes[name] = build(profile.texts)
             return indexes[name]
 
-    def _by_words(self, profile: "Profile", draft: str) -> list[int]:
+    def _by_words(self, profile: Profile, draft: str) -> list[int]:
         import bm25s
 
         logging.getLogger("bm25s").setLevel(logging.WARNING)  # importing it turns debugging on
@@ -72,9 +72,9 @@ class Retriever:
 
         return best_first(self._index(profile, "bm25", build).get_scores(words(draft) or [draft]))
 
-    def _by_meaning(self, profile: "Profile", draft: str) -> list[int]:
+    def _by_meaning(self, profile: Profile, draft: str) -> list[int]:
         vectors = self._index(profile, "semantic", self._encoder.encode)
         return best_first(vectors @ self._encoder.encode([draft])[0])
 
-    def _at_random(self, profile: "Profile", draft: str) -> list[int]:
+    def _at_random(self, profile: Profile, draft: str) -> list[int]:
         return random.Random(draft).sample(range(profile.count), profile.count)

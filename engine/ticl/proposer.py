@@ -71,7 +71,7 @@ class TiclProposer:
                 proposals[-1].notices.append(WENT_LOCAL.format(result=made, reason=result))
         return proposals
 
-    def _connected(self) -> "Endpoint":
+    def _connected(self) -> Endpoint:
         from engine.llm.endpoint import Endpoint  # a second that the rag method need not wait
 
         with self._connecting:

@@ -138,7 +138,7 @@ class Gradients:
         while self._at_once:
             try:
                 return self._accumulate(batch, min(fitting, self._at_once))
-            except (torch.OutOfMemoryError, MemoryError):
+            except torch.OutOfMemoryError, MemoryError:
                 self._at_once //= 2
             except RuntimeError as error:
                 if "DefaultCPUAllocator" not in str(error):

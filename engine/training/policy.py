@@ -20,7 +20,7 @@ class Context(NamedTuple):
     allowed: Tensor  # the ids that any of them may write
     barred: Tensor  # as in serving, a prompt has only the shortlist and its own tokens
 
-    def rows(self, rows: Tensor) -> "Context":
+    def rows(self, rows: Tensor) -> Context:
         return Context(self.states[rows], self.present[rows], self.allowed, self.barred[rows])
 
 

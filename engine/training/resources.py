@@ -87,5 +87,5 @@ def gpu_is_busy() -> bool:
     query = [command, "--id=0", "--query-gpu=utilization.gpu", "--format=csv,noheader,nounits"]
     try:
         return int(subprocess.check_output(query, timeout=10)) >= BUSY_PERCENT
-    except (OSError, ValueError, subprocess.SubprocessError):
+    except OSError, ValueError, subprocess.SubprocessError:
         return False

@@ -37,7 +37,7 @@ class TitleGate:
             written.append(next((one.text for one in proposal.passages[0].wordings), ""))
             served.append(choose_titles(job, proposal, self._encoder).text)
         return TitleTrial(
-            self.scored(list(map(as_served, self.cases, written))), self.scored(served)
+            self.scored(list(map(as_served, self.cases, written, strict=True))), self.scored(served)
         )
 
     def scored(self, titles: Sequence[str]) -> Titles:

@@ -117,7 +117,7 @@ class Reinforcement:
 
         def pay(places: list[int], written: list[str]) -> list[float]:
             asked = [cases[place] for place in places]
-            titles = list(map(as_served, asked, written))
+            titles = list(map(as_served, asked, written, strict=True))
             return list(self._scorer.rewards(asked, titles)["reward"].tolist())
 
         return improve(self._policy, self._optimizer, [case.prompt for case in cases], pay, how)
@@ -132,7 +132,7 @@ class Reinforcement:
             written += policy.texts(context, actions)
             now, then = (policy.judge(context, actions, reference=r)[0] for r in (False, True))
             kl += divergence(now, then, actions != 0).tolist()
-        scores = self._scorer.scores(cases, list(map(as_served, cases, written)))
+        scores = self._scorer.scores(cases, list(map(as_served, cases, written, strict=True)))
         return {
             name: float(np.mean(each)) for name, each in (scores | {"kl": np.array(kl)}).items()
         }

@@ -14,7 +14,7 @@ SHOWN = 6
 
 
 def describe(
-    habits: "Habits", spelling: Spelling, clipping: Clipping, flourishes: Flourishes
+    habits: Habits, spelling: Spelling, clipping: Clipping, flourishes: Flourishes
 ) -> list[str]:
     tally = habits.tally
     closings = Counter(flourishes.closings["closing"])

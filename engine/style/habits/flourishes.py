@@ -52,7 +52,7 @@ class Closing(NamedTuple):
     def __str__(self) -> str:
         return "".join(self)
 
-    def without_word(self) -> "Closing":
+    def without_word(self) -> Closing:
         return Closing(ending=self.before.strip(", ") or self.ending, emoji=self.emoji)
 
     @property

@@ -22,7 +22,7 @@ class Tally:
     def __init__(self) -> None:
         self._slots: dict[Hashable, Counter[Any]] = defaultdict(Counter)
 
-    def changed(self, added: Iterable[Observation], removed: Iterable[Observation]) -> "Tally":
+    def changed(self, added: Iterable[Observation], removed: Iterable[Observation]) -> Tally:
         """A new tally, since requests in other threads may be reading this one."""
         new = Tally()
         new._slots.update({slot: counts.copy() for slot, counts in self._slots.items()})

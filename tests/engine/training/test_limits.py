@@ -55,7 +55,7 @@ def test_the_papers_preset_changes_every_weight(tiny_t5, tmp_path):
     assert losses[-1] < losses[0]
     before, after = (AutoModelForSeq2SeqLM.from_pretrained(tiny_t5) for _ in range(2))
     merge(after, tmp_path / "full")
-    assert not any(map(torch.equal, before.parameters(), after.parameters()))
+    assert not any(map(torch.equal, before.parameters(), after.parameters(), strict=True))
 
 
 @pytest.mark.parametrize("files", resources.CGROUP_FILES, ids=["v2", "v1"])
