@@ -44,6 +44,7 @@ CHEERFUL = regex.compile(
     r"|excellent|nice|good (?:morning|night|news)|look(?:ing)? forward|delight\w+|finally|perfect"
     r"|hilarious|funny|pleased|thrilled|see you|won|enjoy\w*)\b"
 )
+THANKS = regex.compile(r"(?i)\b(?:thank\w*|grat(?:eful|itude)|indebted)\b")
 POLITE = regex.compile(r"(?i)\b(?:please|kindly|(?:can|could|would) (?:you|someone|anyone))\b")
 GRAVEST_FIRST: list[tuple[Mood, regex.Pattern[str]]] = [
     ("solemn", SOLEMN),
@@ -74,7 +75,9 @@ FACES: dict[Face, regex.Pattern[str]] = {
 def mood_of(text: str) -> Mood:
     """When in doubt the graver mood wins: a missing smile costs less than a misplaced one."""
     text = text.replace("can't wait", "look forward")
-    return next((mood for mood, pattern in GRAVEST_FIRST if pattern.search(text)), "neutral")
+    mood = next((mood for mood, pattern in GRAVEST_FIRST if pattern.search(text)), "neutral")
+    # Thanks for help with a trouble takes neither a frown nor a laugh.
+    return "sober" if mood == "unhappy" and THANKS.search(text) else mood
 
 
 def face_of(token: str) -> Face | None:

@@ -25,13 +25,15 @@ NOT_PERFECT = r"(?! (?:been|got|had|gone|taken|become|come|happened|changed|\w+ 
 PARTICIPLE_NEXT = (
     r" (?:been|got|never|already|just|always|also|had|seen|done|made|heard|found|\w{2,}[^e]ed)\b"
 )
+# "Pretending to have not seen" does not contract.
+FINITE = r"(?<!\b(?:to|may|might|must|will|[cw]ould|should) )"
 NOT_INVERTED = r"(?! (?:i|you|u|we|he|she|they|it|that|this|there|only)\b)"
 
 # Each is written out, contracted and, where that is readable, without its apostrophe.
 CONTRACTIONS = Variants(
     [
         *(
-            group(f"{verb} not|{verb}n't|{verb}nt", after=NOT_INVERTED)
+            group(f"{verb} not|{verb}n't|{verb}nt", FINITE, NOT_INVERTED)
             for verb in "do does did is are was were have has had could would should".split()
         ),
         group("cannot|can't|cant", after=NOT_INVERTED),

@@ -188,3 +188,13 @@ def test_a_letter_that_stands_alone_is_not_always_a_spelling(own):
 def test_here_contracts_only_as_a_subject():
     forms = typed(messages("here's the {}"), "The point here is the cost. Here is the bill.")
     assert commonest(forms).startswith("the point here is the cost. here's")
+
+
+def test_an_infinitive_does_not_contract():
+    forms = typed(messages("I haven't seen the {}"), "You seem to have not read it. I have not.")
+    assert commonest(forms).startswith("You seem to have not read it")
+
+
+def test_thanks_for_help_with_a_trouble_gets_no_frown():
+    forms = typed(CHEERY, "Thank you for finding the mistake.", boldness=2)
+    assert not any(":(" in form for form in forms)
