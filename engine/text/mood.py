@@ -75,7 +75,7 @@ FACES: dict[Face, regex.Pattern[str]] = {
 def mood_of(text: str) -> Mood:
     """When in doubt the graver mood wins: a missing smile costs less than a misplaced one."""
     text = text.replace("can't wait", "look forward")
-    mood = next((mood for mood, pattern in GRAVEST_FIRST if pattern.search(text)), "neutral")
+    mood: Mood = next((one for one, pattern in GRAVEST_FIRST if pattern.search(text)), "neutral")
     # Thanks for help with a trouble takes neither a frown nor a laugh.
     return "sober" if mood == "unhappy" and THANKS.search(text) else mood
 
