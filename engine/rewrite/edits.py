@@ -8,7 +8,6 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,7 +64,6 @@ def edits_between(before: list[str], after: list[str]) -> Iterator[Edit]:
         a, c = b + shared, d + shared
 
 
-@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     return regex.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
 
@@ -137,13 +135,15 @@ class KnownEdits:
             if (stiff or not unfamiliar) and not breaks_grammar(source, text):
                 curt = "please" in before and "please" not in after and "?" not in text
                 confidence = beam.confidence - UNFAMILIAR_COST * len(strange) - CURT_COST * curt
-                shed = self.formality(source) - self.formality(text)
-                needed = least_sameness(beam.confidence, unfamiliar, stiff, shed)
+                needed = least_sameness(beam.confidence, unfamiliar, stiff, self.shed(source, text))
                 yield Wording(mended(source, text), confidence, needed)
 
     def formality(self, text: str) -> float:
         """Its formal words, each counted by how often rewordings change it."""
         return sum(self.changeable[word] for word in tokens(text) if self._is_formal(word))
+
+    def shed(self, source: str, text: str) -> float:
+        return self.formality(source) - self.formality(text)
 
     def _is_formal(self, word: str) -> bool:
         return word in self.changeable and rank(word) > 300

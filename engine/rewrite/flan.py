@@ -130,13 +130,13 @@ class FlanProposer:
             found += [plainer(beam, TABLE_COST) for beam in second]
             found += [one._replace(confidence=one.confidence - ALTERNATIVE_COST) for one in beams]
         if step.is_formal:
-            found = [one for one in found if self._shed(draft, one.text) <= 0]
+            found = [one for one in found if self._edits.shed(draft, one.text) <= 0]
             found.append(Wording(draft, UNAIDED_TABLE_CONFIDENCE))
         worth = 0 if step.is_formal else FORMAL_WORD_COST
         wordings = [
             wording._replace(
                 text=reworded(step.sentence, text),
-                confidence=wording.confidence + worth * self._shed(draft, wording.text),
+                confidence=wording.confidence + worth * self._edits.shed(draft, wording.text),
             )
             for wording in found
             if (text := step.masked.unmask(wording.text))
@@ -148,9 +148,6 @@ class FlanProposer:
         floor = max(best - BEAM_MARGIN, least_confidence(source))
         likely = [beam for beam in beams if beam.confidence >= floor]
         return [one for beam in likely for one in self._edits.vet(source, beam, stiff)]
-
-    def _shed(self, draft: str, text: str) -> float:
-        return self._edits.formality(draft) - self._edits.formality(text)
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
         if len(self._writer.tokenizer.encode(sentence)) > MAX_SENTENCE_TOKENS:

@@ -22,7 +22,6 @@ class Recipe:
     weight_decay: float = 0.01
     warm_up: float = 0.04
     epochs: int = 3
-    dropout: bool = False  # it costs a third of the time on a CPU
 
 
 WORDING_RECIPE = Recipe(
