@@ -56,3 +56,10 @@ def test_the_same_words_in_another_role_stay(sentence):
 def test_a_phrase_that_the_member_uses_stays():
     plain = put_plainly("Perhaps it's approximately right.", lambda phrase: phrase == "perhaps")
     assert plain == "Perhaps it's about right."
+
+
+def test_a_longer_phrase_is_not_half_replaced():
+    drafts = ["I apologize most sincerely for it.", "I must inform you all that it works."]
+    apology, news = (put_plainly(draft, lambda _: False) for draft in drafts)
+    assert apology == "I'm really sorry for it."
+    assert news.endswith("tell you all that it works.")
