@@ -29,17 +29,11 @@ from engine.chat.records import Records
 log = logging.getLogger(__name__)
 
 
-class Tree(app_commands.CommandTree["LikemeBot"]):
-    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
-        await report(interaction, error)
-
-
 class LikemeBot(commands.AutoShardedBot):
     def __init__(self, engine: Engine, *, message_content: bool) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
-            tree_cls=Tree,
             intents=discord.Intents(
                 guilds=True, guild_messages=True, message_content=message_content
             ),
@@ -58,6 +52,7 @@ class LikemeBot(commands.AutoShardedBot):
         # By server and member: requests in hand, which are late rather than missed.
         self.attending: Counter[tuple[str, str]] = Counter()
         self._writing = asyncio.Lock()
+        self.tree.error(report)
         self.tree.add_command(restyle.restyle)
         self.tree.add_command(restyle.restyle_message)
         self.tree.add_command(headline.headline)

@@ -2,8 +2,6 @@
 
 from asyncio import to_thread
 
-import discord
-
 from bot import replies
 from bot.access import require_access
 from bot.controls import PRIMARY, Action, controls
@@ -11,7 +9,8 @@ from bot.replies import Interaction, card, who
 from engine.store import Member
 
 
-def explanation(interaction: Interaction, title: str, introduction: str) -> discord.Embed:
+def explanation(interaction: Interaction) -> dict[str, str]:
+    """The fields of a card."""
     bot = interaction.client
     stored = (
         "Your messages and forum titles in the channels that this server lets me learn from, past "
@@ -30,35 +29,19 @@ def explanation(interaction: Interaction, title: str, introduction: str) -> disc
         if bot.engine.settings.ray_address
         else ""
     )
-    return (
-        card(title, introduction)
-        .add_field(
-            name="What is stored",
-            value=f"{stored} Also samples that you teach me, your writing in files that my "
-            "operator imports, your drafts for a day, and any rewrite or title that you edit or "
-            "pick, with its draft. Nothing is stored until you join.",
-            inline=False,
-        )
-        .add_field(
-            name="Who can read it",
-            value=f"You, and {bot.operator}, who runs me and holds the key that it is encrypted "
-            "with. Other members cannot see it or write as you, and other servers never use it.",
-            inline=False,
-        )
-        .add_field(
-            name="Where it goes",
-            value="It is kept on the computer that I run on. Writing that you give my operator "
-            "outside Discord may also train this server's model, as may the rest if Discord "
-            f"permits it.{training} {elsewhere}",
-            inline=False,
-        )
-        .add_field(
-            name="Changing your mind",
-            value="`/style pause` stops the learning, `/style export` gives you a copy, and "
-            "`/style forget` erases it all.",
-            inline=False,
-        )
-    )
+    return {
+        "What is stored": f"{stored} Also samples that you teach me, your writing in files that my "
+        "operator imports, your drafts for a day, and any rewrite or title that you edit or "
+        "pick, with its draft. Nothing is stored until you join.",
+        "Who can read it": f"You, and {bot.operator}, who runs me and holds the key that it is "
+        "encrypted with. Other members cannot see it or write as you, and other servers never "
+        "use it.",
+        "Where it goes": "It is kept on the computer that I run on. Writing that you give my "
+        "operator outside Discord may also train this server's model, as may the rest if Discord "
+        f"permits it.{training} {elsewhere}",
+        "Changing your mind": "`/style pause` stops the learning, `/style export` gives you a "
+        "copy, and `/style forget` erases it all.",
+    }
 
 
 async def invite_to_join(
@@ -72,7 +55,7 @@ async def invite_to_join(
         introduction += " Join, and your rewrite follows."
     await (replies.replace if in_place else replies.send)(
         interaction,
-        embed=explanation(interaction, "Before we start", introduction),
+        embed=card("Before we start", introduction, explanation(interaction)),
         view=controls(
             Action.JOIN.button("Join", member, draft_id, style=PRIMARY),
             Action.DISMISS.button("Not now", member),

@@ -1,6 +1,6 @@
 """Private answers to an interaction, whatever has been sent for it so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -26,8 +26,13 @@ def who(interaction: Interaction) -> tuple[str, str]:
     return str(interaction.guild_id), str(interaction.user.id)
 
 
-def card(title: str | None, description: str | None = None) -> discord.Embed:
-    return discord.Embed(title=title, description=description, colour=COLOUR)
+def card(
+    title: str | None, description: str, fields: Mapping[str, str] | None = None
+) -> discord.Embed:
+    embed = discord.Embed(title=title, description=description, colour=COLOUR)
+    for name, value in (fields or {}).items():
+        embed.add_field(name=name, value=value, inline=False)
+    return embed
 
 
 async def acknowledge(interaction: Interaction) -> None:

@@ -106,12 +106,12 @@ async def set_post_button(interaction: Interaction, enabled: bool) -> None:
 @group.command()
 async def announce(interaction: Interaction) -> None:
     """Post a notice here that explains me, with a Join button"""
-    embed = explanation(
-        interaction,
+    embed = card(
         "Get your drafts back in your own voice",
         "Give `/restyle` a stiff draft and get it back, privately, the way you would have "
         "written it. `/headline` titles a post. It is optional: I learn only from members who "
         "join.",
+        explanation(interaction),
     )
     with reaching(interaction):
         await interaction.response.send_message(
@@ -159,8 +159,8 @@ def _settings_card(interaction: Interaction, guild: str) -> discord.Embed:
             f"The Message Content intent is off. {bot.operator} can switch it on."
         )
     joined = counted(len(bot.engine.store.members.list(guild)), "member")
-    embed = card("Settings", f"{joined} joined so far. Invite others with `/likeme announce`.")
-    for name, value in fields.items():
-        if value:
-            embed.add_field(name=name, value=value[:FIELD_LIMIT], inline=False)
-    return embed
+    return card(
+        "Settings",
+        f"{joined} joined so far. Invite others with `/likeme announce`.",
+        {name: value[:FIELD_LIMIT] for name, value in fields.items() if value},
+    )

@@ -11,7 +11,7 @@ from bot import replies
 from bot.consent import explanation
 from bot.controls import Action, controls
 from bot.markup import listing
-from bot.replies import Interaction, who
+from bot.replies import Interaction, card, who
 from engine.chat.export import export_files
 from engine.chat.removal import GRACE_DAYS
 from engine.store import Member, host_purpose
@@ -23,12 +23,8 @@ async def privacy(interaction: Interaction) -> None:
     await replies.acknowledge(interaction)
     bot = interaction.client
     member = await to_thread(bot.engine.store.members.current, *who(interaction))
-    embed = explanation(
-        interaction,
-        "Privacy",
-        "I hold data about you in this server." if member else "You have not joined here.",
-    )
-    fields = {
+    status = "I hold data about you in this server." if member else "You have not joined here."
+    fields = explanation(interaction) | {
         "How long it is kept": "A message that you delete on Discord is deleted here. If I am "
         f"removed from this server, all its data goes after {GRACE_DAYS} days. Leaving the "
         "server does not erase yours, so run `/style forget` first.",
@@ -45,9 +41,7 @@ async def privacy(interaction: Interaction) -> None:
         buttons.append(Action.WITHDRAW_HOSTS.button("Stop sending to AI services", member.member))
     if bot.application and bot.application.privacy_policy_url:
         buttons.append(Button(label="Privacy policy", url=bot.application.privacy_policy_url))
-    for name, value in fields.items():
-        embed.add_field(name=name, value=value, inline=False)
-    await replies.send(interaction, embed=embed, view=controls(*buttons))
+    await replies.send(interaction, embed=card("Privacy", status, fields), view=controls(*buttons))
 
 
 async def withdraw_hosts(interaction: Interaction, _: str) -> None:

@@ -44,10 +44,7 @@ def _profile_card(interaction: Interaction, member: Member) -> discord.Embed:
         fields["Typical of you"] = listing(f"- {excerpt(text)}" for text in typical)
     if avoided := bot.records.avoided.of(*owner):
         fields["Never used"] = listing(map(plain, sorted(avoided)), ", ")
-    embed = card("How you write", f"{known}\n{_learning(interaction, member)}")
-    for name, value in fields.items():
-        embed.add_field(name=name, value=value, inline=False)
-    return embed
+    return card("How you write", f"{known}\n{_learning(interaction, member)}", fields)
 
 
 def _learning(interaction: Interaction, member: Member) -> str:

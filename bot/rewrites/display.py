@@ -14,7 +14,6 @@ from engine.store.drafts import Draft
 from engine.store.servers import ServerSettings
 
 OPTION_LIMIT = 100
-MOST_OPTIONS = 25
 
 
 def own_words(rewrite: Rewrite) -> set[str]:
@@ -69,7 +68,7 @@ def _controls(draft: Draft, rewrite: Rewrite, settings: ServerSettings) -> View:
     if rewrite.alternatives:
         options = [
             discord.SelectOption(label=_difference(wording, rewrite.text), value=str(place))
-            for place, wording in enumerate(rewrite.alternatives[:MOST_OPTIONS])
+            for place, wording in enumerate(rewrite.alternatives)
         ]
         custom_id = Action.CHOOSE.custom_id(*target)
         items.append(Select(custom_id=custom_id, placeholder="Other wordings", options=options))

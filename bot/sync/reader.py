@@ -68,11 +68,10 @@ class Reader:
         ]
         page, refused = None, False
         if (await self._learned()).get(cursor.parent or name):
-            with suppress(discord.NotFound):
-                try:
-                    page = await channel_page(self._bot, self._guild.id, name, cursor)
-                except discord.Forbidden:
-                    refused = True
+            try:
+                page = await channel_page(self._bot, self._guild.id, name, cursor)
+            except (discord.Forbidden, discord.NotFound) as error:
+                refused = isinstance(error, discord.Forbidden)
         for each in sharing:
             cursors = each.progress.cursors or {}
             if page:
