@@ -8,7 +8,6 @@ from admin.parts import clock, empty, state_badge
 from admin.text import explained, plain
 from engine.app import Engine
 from engine.rewrite.request import Task
-from engine.store.promotion import can_promote, promote
 from engine.store.registry import Registry, TunedModel
 
 MODELS_IN_VIEW = 4
@@ -25,7 +24,7 @@ def draw(engine: Engine, guild: str) -> None:
         if not models:
             empty("deployed_code", "No tuned model yet", "A fine-tune makes one for this server.")
         # Those that can be acted on stay in view, however many rejected ones follow them.
-        older = [m for m in models[MODELS_IN_VIEW:] if m.state != "live" and not can_promote(m)]
+        older = [m for m in models[MODELS_IN_VIEW:] if m.state != "live" and not m.can_be_promoted]
         for model in models:
             if model not in older:
                 _row(engine, guild, model)
@@ -45,7 +44,7 @@ def _row(engine: Engine, guild: str, model: TunedModel) -> None:
             rolled = model.state == "live" and st.button(
                 "Roll back", f"roll back {model.id}", icon=":material/undo:", size="small"
             )
-            promoted = can_promote(model) and st.button(
+            promoted = model.can_be_promoted and st.button(
                 "Promote", f"promote {model.id}", icon=":material/arrow_upward:", size="small"
             )
         counts = ", ".join(
@@ -57,5 +56,5 @@ def _row(engine: Engine, guild: str, model: TunedModel) -> None:
                 Registry(engine.store).roll_back(guild, model.task)
                 st.rerun()
             if promoted:
-                promote(engine.store, guild, model.id)
+                Registry(engine.store).promote(guild, model.id)
                 st.rerun()

@@ -30,7 +30,7 @@ class Desk:
     def keep(self, draft: Draft, shown: Iterable[str] = ()) -> Draft:
         """`shown` are the bot's own words for it, which must never be learned from."""
         with self._store.transaction():
-            generation = self._generation(draft.guild, draft.member)
+            generation = self._store.members.generation(draft.guild, draft.member)
             if draft.generation is None:
                 draft = draft.updated(generation=generation)
             elif draft.generation != generation:
@@ -61,7 +61,7 @@ class Desk:
         return held + self._records.drafts.waiting(guild, member)
 
     def held(self, guild: str, member: str) -> list[Draft]:
-        owner = (guild, member, self._generation(guild, member))
+        owner = (guild, member, self._store.members.generation(guild, member))
         with self._lock:
             drafts = list(self._held.values())
         return [draft for draft in drafts if (draft.guild, draft.member, draft.generation) == owner]
@@ -99,9 +99,5 @@ class Desk:
         with self._lock:
             self._held.expire()
             for draft in list(self._held.values()):
-                if draft.generation != self._generation(draft.guild, draft.member):
+                if draft.generation != self._store.members.generation(draft.guild, draft.member):
                     self._held.pop(draft.id, None)
-
-    def _generation(self, guild: str, member: str) -> int:
-        known = self._store.members.get(guild, member)
-        return known.generation if known else 0

@@ -1,9 +1,6 @@
 """What the operator is not shown: a member's drafts, rewrites, and texts made from their edits."""
 
-import json
-import sys
-
-from engine.chat.export import export_files
+from engine.chat.export import everything_of, json_line
 from engine.chat.records import Records
 from engine.redact import redact
 from engine.store import Store
@@ -35,11 +32,8 @@ class PrivateTexts:
 def operators_export(store: Store, guild: str, member: str) -> bytes:
     """The member's own export, less what is private to them."""
     private = PrivateTexts(store, guild, member)
-
-    def is_shown(line: bytes) -> bool:
-        record = json.loads(line)
-        kind = record["record"]
-        return kind == "membership" or (kind == "text" and record["text"] not in private)
-
-    whole = b"".join(export_files(Records(store), guild, member, sys.maxsize))
-    return b"".join(line for line in whole.splitlines(keepends=True) if is_shown(line))
+    return b"".join(
+        json_line(one)
+        for one in everything_of(Records(store), guild, member)
+        if one["record"] == "membership" or (one["record"] == "text" and one["text"] not in private)
+    )

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from engine.store.ownership import OF_MEMBER
+
 if TYPE_CHECKING:
     from engine.store.store import Store
 
@@ -65,12 +67,9 @@ class Members:
     def list(self, guild: str) -> builtins.list[Member]:
         return self._select("guild = ?", guild)
 
-    def guilds(self, member: str | None = None) -> builtins.list[str]:
-        """The servers that have members, or those that one member has joined."""
-        rows = self._store.query(
-            "SELECT DISTINCT guild FROM members WHERE member = coalesce(?, member) ORDER BY guild",
-            (member,),
-        )
+    def guilds(self) -> builtins.list[str]:
+        """The servers that have members."""
+        rows = self._store.query("SELECT DISTINCT guild FROM members ORDER BY guild")
         return [guild for (guild,) in rows]
 
     def asked_to_be_forgotten(self, guild: str, member: str) -> bool:
@@ -109,11 +108,8 @@ class Members:
 
     def withdraw(self, guild: str, member: str, purpose: str) -> None:
         with self._store.transaction() as db:
-            db.execute(
-                """DELETE FROM consents WHERE purpose = ?
-                   AND member_id = (SELECT id FROM members WHERE guild = ? AND member = ?)""",
-                (purpose, guild, member),
-            )
+            sql = f"DELETE FROM consents WHERE purpose = ? AND {OF_MEMBER}"
+            db.execute(sql, (purpose, guild, member))
 
     def set_paused(self, guild: str, member: str, paused: bool) -> None:
         """Stop or resume live collection. Their texts stay, and they can still restyle."""

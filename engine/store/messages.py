@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.store.ownership import OF_MEMBER
+from engine.store.ownership import IN_GUILD, OF_MEMBER
 from engine.store.store import Store
 
 _IN_LEARNED_CHANNEL = """NOT deleted AND coalesce(parent_channel, channel)
@@ -42,8 +42,7 @@ class Messages:
     def threads(self, guild: str) -> set[str]:
         rows = self._store.query(
             f"""SELECT DISTINCT channel FROM texts WHERE parent_channel IS NOT NULL
-                AND member_id IN (SELECT id FROM members WHERE guild = ?)
-                AND {_IN_LEARNED_CHANNEL}""",
+                AND {IN_GUILD} AND {_IN_LEARNED_CHANNEL}""",
             (guild, guild),
         )
         return {thread for (thread,) in rows}

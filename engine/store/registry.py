@@ -35,6 +35,11 @@ class TunedModel(NamedTuple):
     card: Card
     task: Task
 
+    @property
+    def can_be_promoted(self) -> bool:
+        """Never a rejected one: weights serve only if they beat the live ones."""
+        return self.state in ("previous", "replaced", "rolled back") and self.folder.exists()
+
 
 class Registry:
     def __init__(self, store: Store) -> None:
@@ -58,8 +63,7 @@ class Registry:
     def add(self, guild: str, folder: Path, options: Options, card: Card, live: bool) -> int:
         with self._store.transaction() as db:
             if live:
-                self._move(guild, options.task, "previous", "replaced")
-                self._move(guild, options.task, "live", "previous")
+                self._make_way(guild, options.task)
             state = "live" if live else "rejected"
             [(number,)] = db.execute(
                 """INSERT INTO models (guild, task, folder, state, created_at, options, card)
@@ -81,6 +85,19 @@ class Registry:
                 )
             return self._move(guild, task, "previous", "live")
 
+    def promote(self, guild: str, number: int) -> None:
+        """Bring back a model that passed the gate and was then set aside."""
+        # Under the lock, so that a job's pruning cannot take its files meanwhile.
+        with files_lock(self._store.home), self._store.transaction() as db:
+            found = [one for one in self.of(guild) if one.id == number and one.can_be_promoted]
+            if not found:
+                raise LikemeError(
+                    f"Model {number} cannot be promoted: it is live already, was rejected, or its "
+                    "files are gone. Start a fine-tune to make a new one."
+                )
+            self._make_way(guild, found[0].task)
+            db.execute("UPDATE models SET state = 'live' WHERE id = ?", (number,))
+
     def prune(self, guild: str) -> None:
         """Keep the files of the live model and the one before. Only the server's job may call."""
         with files_lock(self._store.home):
@@ -98,6 +115,10 @@ class Registry:
         """Rises whenever anyone is forgotten there."""
         sql = "SELECT total(generation) FROM forgotten WHERE guild = ?"
         return int(self._store.query(sql, (guild,))[0][0])
+
+    def _make_way(self, guild: str, task: str) -> None:
+        self._move(guild, task, "previous", "replaced")
+        self._move(guild, task, "live", "previous")
 
     def _move(self, guild: str, task: str, old: State, new: State) -> int | None:
         sql = "UPDATE models SET state = ? WHERE guild = ? AND task = ? AND state = ? RETURNING id"

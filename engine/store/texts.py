@@ -18,13 +18,11 @@ from engine.store.identity import (
     moment_of,
     normalise,
 )
+from engine.store.ownership import IN_GUILD, OF_MEMBER
 from engine.store.records import NewText, Origin, Outcome, StoredText
 
 if TYPE_CHECKING:
     from engine.store.store import Store
-
-_IN_GUILD = "member_id IN (SELECT id FROM members WHERE guild = ?)"
-_OF_MEMBER = "member_id = (SELECT id FROM members WHERE guild = ? AND member = ?)"
 
 
 class Texts:
@@ -38,7 +36,7 @@ class Texts:
         """Newest first. Texts without a time come last, the latest added first."""
         rows = self._store.query(
             f"""SELECT id, body, title, origin, channel, message_id, sent_at FROM texts
-                WHERE id IN (SELECT id FROM texts WHERE {_OF_MEMBER} AND NOT deleted
+                WHERE id IN (SELECT id FROM texts WHERE {OF_MEMBER} AND NOT deleted
                              {"AND title IS NOT NULL" * titled}
                              ORDER BY sent_at DESC, id DESC LIMIT ?)
                 ORDER BY sent_at DESC, id DESC""",
@@ -59,7 +57,7 @@ class Texts:
         ]
 
     def count(self, guild: str, member: str) -> int:
-        sql = f"SELECT count(*) FROM texts WHERE {_OF_MEMBER} AND NOT deleted"
+        sql = f"SELECT count(*) FROM texts WHERE {OF_MEMBER} AND NOT deleted"
         return self._store.query(sql, (guild, member))[0][0]
 
     def add(
@@ -92,20 +90,21 @@ class Texts:
                     outcomes.update(dict.fromkeys(positions, Outcome.NO_CONSENT))
         return [outcomes[position] for position in range(len(texts))]
 
-    def edit(self, guild: str, message_id: str, text: str) -> bool:
-        """Replace a stored message's words with those from Discord. False if nothing changed."""
+    def edit(self, guild: str, message_id: str, text: str) -> None:
+        """Replace a stored message's words with those from Discord."""
         if not text.strip():
-            return self.delete(guild, [message_id]) > 0
+            self.delete(guild, [message_id])
+            return
         with self._store.transaction() as db:
             row = db.execute(
                 f"""SELECT texts.id, member_id, member, body FROM texts
                     JOIN members ON members.id = member_id
-                    WHERE {_IN_GUILD} AND message_id = ? AND NOT deleted""",
+                    WHERE {IN_GUILD} AND message_id = ? AND NOT deleted""",
                 (guild, message_id),
             ).fetchone()
             # Discord also reports an edit when it only adds a link's preview.
             if row is None or normalise(self._cipher.decrypt(row[3])) == normalise(text):
-                return False
+                return
             text_id, member_id, member, _ = row
             # The old words count as deleted: an export without ids would bring them back.
             db.execute(
@@ -116,14 +115,13 @@ class Texts:
             new_fingerprint = fingerprint(self._cipher, guild, member, text)
             self._replace(db, text_id, new_fingerprint, self._cipher.encrypt(text))
             _raise_revisions(db, [member_id])
-            return True
 
     def retitle(self, guild: str, message_id: str, title: str) -> None:
         """A forum post was renamed. Whatever was made from its old title goes."""
         with self._store.transaction() as db:
             for text_id, member_id, old_fingerprint, body, old in db.execute(
                 f"""SELECT id, member_id, fingerprint, body, title FROM texts
-                    WHERE {_IN_GUILD} AND message_id = ? AND title IS NOT NULL""",
+                    WHERE {IN_GUILD} AND message_id = ? AND title IS NOT NULL""",
                 (guild, message_id),
             ).fetchall():
                 if self._cipher.decrypt(old) != title:
@@ -132,14 +130,13 @@ class Texts:
                     self._replace(db, text_id, old_fingerprint, body)
                     _raise_revisions(db, [member_id])
 
-    def delete(self, guild: str, message_ids: Iterable[str]) -> int:
-        """Delete messages for good, stored or not. Returns how many were stored."""
-        count = 0
+    def delete(self, guild: str, message_ids: Iterable[str]) -> None:
+        """Delete messages for good, stored or not."""
         with self._store.transaction() as db:
             deletions = Deletions(db, self._cipher, guild)
             for message_id in message_ids:
                 deletions.mark_message(message_id)
-                columns = f"SELECT id, member_id, fingerprint FROM texts WHERE {_IN_GUILD}"
+                columns = f"SELECT id, member_id, fingerprint FROM texts WHERE {IN_GUILD}"
                 rows = db.execute(
                     f"""{columns} AND NOT deleted AND message_id = ? UNION ALL
                         {columns} AND NOT deleted AND known_by = ? AND sent_at = ?
@@ -152,8 +149,6 @@ class Texts:
                 for text_id, member_id, old_fingerprint in rows:
                     self._replace(db, text_id, old_fingerprint, None)
                     _raise_revisions(db, [member_id])
-                count += len(rows)
-        return count
 
     def remove_channel(self, guild: str, channel: str, *, deleted: bool = False) -> int:
         """Remove the texts of a thread, or of a channel and its threads. Returns how many.
@@ -164,7 +159,7 @@ class Texts:
             if deleted:
                 Deletions(db, self._cipher, guild).mark_channel(channel)
             rows = db.execute(
-                f"""DELETE FROM texts WHERE {_IN_GUILD} AND NOT deleted
+                f"""DELETE FROM texts WHERE {IN_GUILD} AND NOT deleted
                     AND ? IN (channel, parent_channel) RETURNING member_id""",
                 (guild, channel),
             ).fetchall()

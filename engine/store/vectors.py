@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from engine.store.ownership import OF_MEMBER
+
 if TYPE_CHECKING:
     from engine.store.store import Store
 
@@ -14,8 +16,7 @@ class Vectors:
     def load(self, guild: str, member: str, encoder_version: str) -> dict[int, bytes]:
         """A member's vectors by the id of their text."""
         rows = self._store.query(
-            """SELECT text_id, vector FROM vectors WHERE encoder_version = ?
-               AND member_id = (SELECT id FROM members WHERE guild = ? AND member = ?)""",
+            f"SELECT text_id, vector FROM vectors WHERE encoder_version = ? AND {OF_MEMBER}",
             (encoder_version, guild, member),
         )
         return {text_id: self._store.cipher.unseal(vector) for text_id, vector in rows}

@@ -123,7 +123,8 @@ async def test_forget_here_leaves_no_row_and_spares_other_servers(scene):
     await scene.join(ana_there, lounge)
     await scene.join(scene.ana)
     await scene.ana.click(await style(scene, "forget"), label="Forget me in this server")
-    assert scene.store.members.guilds(str(scene.ana.id)) == [str(other.id)]
+    assert not scene.store.members.current(*scene.ids(scene.ana))
+    assert scene.store.members.current(str(other.id), str(scene.ana.id))
     await scene.ana.click(await style(scene, "forget"), label="Forget me in all servers")
     assert scene.rows_about_members() == {}
 

@@ -64,4 +64,4 @@ def test_servers_are_separate(store, write, read):
     store.texts.delete("g", ["1"])
     store.erasure.forget("g", "ana")
     assert read("ana", "other") == ["there"]
-    assert store.members.guilds() == store.members.guilds("ana") == ["other"]
+    assert store.members.guilds() == ["other"]

@@ -47,13 +47,13 @@ def test_one_message_from_two_sources_is_one_text(store, add, first, second):
 @pytest.mark.parametrize("stored_as", ["live", "csv", "package"])
 def test_no_export_brings_back_a_deleted_message(store, add, read, stored_as):
     add(COPIES[stored_as])
-    assert store.texts.delete("g", [ID]) == 1
+    store.texts.delete("g", [ID])
     assert set(add(*COPIES.values())) == {Outcome.DELETED}
     assert (read("ana"), store.texts.count("g", "ana")) == ([], 0)
 
 
 def test_a_deletion_holds_for_a_message_that_was_never_stored(store, add):
-    assert store.texts.delete("g", [ID]) == 0
+    store.texts.delete("g", [ID])
     assert set(add(COPIES["json"], COPIES["csv"], COPIES["package"])) == {Outcome.DELETED}
 
 
@@ -89,9 +89,10 @@ def test_an_edit_gives_a_new_id_and_outlasts_old_exports(store, add):
     add(COPIES["package"])
     [before] = store.texts.recent("g", "ana")
     store.vectors.save("g", "ana", 0, "v1", {before.id: b"old"})
-    assert not store.texts.edit("g", ID, LIVE_WORDS)
+    store.texts.edit("g", ID, LIVE_WORDS)
+    assert store.texts.recent("g", "ana") == [before]
 
-    assert store.texts.edit("g", ID, "never mind")
+    store.texts.edit("g", ID, "never mind")
 
     add(COPIES["json"], COPIES["csv"], COPIES["old csv"])
     add(replace(COPIES["csv"], text="never mind"))
