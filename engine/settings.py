@@ -68,6 +68,11 @@ class Settings(BaseSettings):
     admin_port: int = Field(8501, ge=1, le=65535)
 
     @property
+    def has_llm(self) -> bool:
+        """Whether it can be asked anything. Consent needs no model, and goes by `llm_host`."""
+        return bool(self.llm_url and self.llm_model)
+
+    @property
     def llm_host(self) -> str | None:
         """What a member agrees to before their text may go to the endpoint."""
         return urlsplit(self.llm_url).netloc.rpartition("@")[2].lower() if self.llm_url else None

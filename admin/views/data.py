@@ -82,7 +82,7 @@ def _channels(engine: Engine, guild: str) -> None:
 
 def _endpoint(engine: Engine, guild: str) -> None:
     settings, ledger = engine.settings, LlmUsage(engine.store)
-    if not (settings.llm_url and settings.llm_model):
+    if not settings.has_llm:
         advice = "Only TICL needs one. Set `LIKEME_LLM_URL` and `LIKEME_LLM_MODEL` in `.env`."
         empty("cloud_off", "No LLM is set", advice)
         return

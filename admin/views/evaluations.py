@@ -68,7 +68,7 @@ def _rewrites(engine: Engine, guild: str) -> None:
             per_member=st.number_input("Drafts for each member, at most", 1, 200, 15),
             ticl=st.toggle(
                 "TICL too, on the members who agreed to the LLM",
-                disabled=not engine.settings.llm_url,
+                disabled=not engine.settings.has_llm,
             ),
         )
         if st.form_submit_button("Start", key="start rewrites", type="primary"):
@@ -109,7 +109,7 @@ def _ticl(engine: Engine, guild: str) -> None:
     evaluations = Evaluations(engine.store)
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     chosen = findings.choose(engine, evaluations.of(guild, "judge"), "judge", bar)
-    has_llm = bool(engine.settings.llm_url)
+    has_llm = engine.settings.has_llm
     with (
         _popover(bar, "Evaluate TICL", disabled=not has_llm),
         st.form("judge", border=False),

@@ -113,7 +113,7 @@ def _portrait(engine: Engine, member: Member) -> None:
 
 
 def _prompt(engine: Engine, member: Member) -> None:
-    if not (engine.settings.llm_url and engine.settings.llm_model):
+    if not engine.settings.has_llm:
         empty("cloud_off", "No LLM is set", "TICL needs `LIKEME_LLM_URL` and `LIKEME_LLM_MODEL`.")
     elif not has_agreed(engine.settings, member):
         empty("lock", "They have not agreed to this LLM", "They are asked when they choose `ticl`.")

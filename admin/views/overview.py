@@ -135,7 +135,7 @@ def _live_models(engine: Engine, guild: str) -> None:
         "Style": settings.style_model or "The shipped encoder",
         "Examples": f"{settings.examples} by the {settings.retriever} retriever",
         "TICL": f"{settings.llm_model} at {settings.llm_host}"
-        if settings.llm_model and settings.llm_host
+        if settings.has_llm
         else "No LLM is set",
     }
     for role, model in serving.items():

@@ -73,11 +73,10 @@ def _choices(engine: Engine) -> tuple[Strength, dict[str, dict[str, Any]]]:
             "Strength", get_args(Strength), default="normal", required=True, size="large"
         )
         count = st.number_input("Examples (k)", 1, 8, settings.examples, width=120)
-        has_llm = bool(settings.llm_url and settings.llm_model)
         ticl = st.toggle(
             "TICL",
-            has_llm,
-            disabled=not has_llm,
+            settings.has_llm,
+            disabled=not settings.has_llm,
             help="Sends the draft to the LLM, if one is set and the member agreed.",
         )
     return strength, variants(retrievers, [count], ticl)

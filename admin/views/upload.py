@@ -52,7 +52,7 @@ def _form(engine: Engine, guild: str) -> None:
             help="Also the author of files that name none, such as plain text.",
         )
         origin = third.selectbox("Origin", ORIGINS, help="It decides what may be trained on.")
-        covers = ", also to their text going to the LLM" if engine.settings.llm_url else ""
+        covers = ", also to their text going to the LLM" if engine.settings.llm_host else ""
         consented = st.checkbox(
             f"The authors have agreed{covers} (`--consented`)",
             key=f"consented {turn}",

@@ -5,13 +5,14 @@ from engine.settings import Settings
 
 
 def configured_model(settings: Settings) -> str:
-    if not (settings.llm_url and settings.llm_model):
+    if not settings.has_llm:
         missing = "LIKEME_LLM_MODEL" if settings.llm_url else "LIKEME_LLM_URL"
         raise LikemeError(
             f"The ticl method needs an LLM endpoint, and {missing} is not set. Whoever runs likeme "
             "can set LIKEME_LLM_URL (for Ollama, http://localhost:11434/v1), LIKEME_LLM_MODEL and, "
             "if the service needs one, LIKEME_LLM_KEY in .env. The rag method needs none."
         )
+    assert settings.llm_model is not None
     return settings.llm_model
 
 

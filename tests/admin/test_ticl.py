@@ -52,6 +52,15 @@ def test_win_rates_and_words_come_from_the_members_who_agreed(agreed, failing, o
     assert "its wins say nothing" in page.words
 
 
+@pytest.mark.parametrize("model", ["small", None])
+def test_evaluating_needs_a_model_and_consent_only_a_host(engine, store, open_page, model):
+    store.members.join("g", "ana", [], Giver.MEMBER)
+    engine.settings.llm_model = model
+    page = open_page("evaluations")
+    assert page.toggle[0].disabled == ("No LLM is set" in page.words) == (model is None)
+    assert any("going to the LLM" in box.label for box in open_page("data").checkbox)
+
+
 def test_local_fallbacks_are_not_scored_as_ticl(agreed, llm, open_page, do_jobs):
     llm.says(failure(401))
     page = open_page("evaluations").choose("number_input", "Drafts for each member, at most", 1)
