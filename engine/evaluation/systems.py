@@ -17,6 +17,10 @@ TICL = "TICL"
 REAL = "The real message"
 JUDGE = "The judge, on real texts"
 
+# A gate's verdict opens with one of these, and the admin finds a night's outcome by them.
+PROMOTED = "Promoted."
+REJECTED = "Rejected:"
+
 METRICS = {
     "Style match": "How often a classifier that is blind to topic names the right author.",
     "Meaning kept": "How often the text stays close to the draft, with every number and day.",
@@ -34,6 +38,10 @@ METRICS = {
     "Likeness": "Closeness to the real text in style embedding and character trigrams.",
     "Accuracy": "How often the judge tells the author from someone else. 0.5 is chance.",
 }
+
+
+def ruling(objection: str | None) -> str:
+    return f"{REJECTED} {objection}." if objection else PROMOTED
 
 
 def can_evaluate(store: Store, guild: str) -> bool:

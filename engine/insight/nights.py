@@ -4,6 +4,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal, NamedTuple
 
 from engine.app import Engine
+from engine.evaluation.systems import PROMOTED, REJECTED
 from engine.jobs.nightly import DAYS_KEPT, day_due, local_time
 from engine.store.jobs import Job, Jobs
 from engine.store.nights import Nights
@@ -35,8 +36,8 @@ def outcome_of(jobs: list[Job]) -> Outcome:
         "running": "running" in states,
         "queued": "queued" in states,
         "failed": "failed" in states,
-        "promoted": ": Promoted." in results,
-        "rejected": ": Rejected: " in results,
+        "promoted": PROMOTED in results,
+        "rejected": REJECTED in results,
         "cancelled": "cancelled" in states,
     }
     return next((outcome for outcome, holds in found.items() if holds), "skipped")

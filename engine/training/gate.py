@@ -9,6 +9,7 @@ import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 
 from engine.evaluation.metrics import Mean, mean_of
+from engine.evaluation.systems import ruling
 from engine.rewrite.check import meaning_faults
 from engine.rewrite.meaning import MeaningModel
 from engine.rewrite.proposal import Job, Proposer
@@ -60,7 +61,7 @@ class Verdict:
     def __str__(self) -> str:
         live, new = self.live, self.new
         return (
-            f"{f'Rejected: {self.objection}' if self.objection else 'Promoted'}. "
+            f"{ruling(self.objection)} "
             f"Likeness {live.likeness.mean():.3f} to {new.likeness.mean():.3f} (gain {self.gain} "
             f"on {len(new.likeness)} sentences), meaning kept {live.meaning:.0%} to "
             f"{new.meaning:.0%}, stiff drafts reworded {live.relaxing:.0%} to {new.relaxing:.0%}."

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.evaluation.metrics import Mean, mean_of
+from engine.evaluation.systems import ruling
 from engine.headline.choice import choose_titles
 from engine.headline.flan import TitleProposer
 from engine.style.encoder import Encoder
@@ -71,7 +72,7 @@ class TitleVerdict:
             return f"{self.live.scores[name].mean():.3f} to {self.new.scores[name].mean():.3f}"
 
         return (
-            f"{f'Rejected: {self.objection}' if self.objection else 'Promoted'}. "
+            f"{ruling(self.objection)} "
             f"Merit {change('merit')} (gain {self.gain('merit')} on {len(self.new.texts)} titles), "
             f'ROUGE-1 {change("rouge_1")}, the detector\'s "human" {change("human")}.'
         )

@@ -1,6 +1,7 @@
 import time
 from datetime import timedelta
 
+from engine.evaluation.systems import ruling
 from engine.jobs.nightly import day_due, start_night
 from engine.store import TAUGHT, NewText, Origin
 from engine.store.jobs import Jobs, Options
@@ -58,7 +59,7 @@ def test_nights_are_run_paused_and_listed(engine, store, open_page):
     kinds = [(job.guild, job.kind) for job in jobs.open()]
     assert kinds == [("other", "nightly"), ("g", "nightly"), ("g", "evaluate")]
     _, training, evaluation = jobs.open()
-    jobs.finish(training.id, "done", "Model 1: Rejected: it keeps the meaning less often.")
+    jobs.finish(training.id, "done", f"Model 1: {ruling('it keeps the meaning less often')}")
     jobs.finish(evaluation.id, "done", "")
     outcomes = [outcome for (outcome,) in page.run().dataframe[0].value["Outcome"]]
     assert outcomes == ["rejected", "skipped", "missed", "missed"]
