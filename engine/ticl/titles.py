@@ -44,12 +44,15 @@ def few_titles(profile: TitleProfile) -> Prompt:
 
 def with_corrections(prompt: Prompt, preferences: Sequence[Preference]) -> Prompt:
     """A title that the member edited is a failed attempt, and their edit is the example."""
-    edits = {one.draft: one for one in preferences if one.kind == "edit"}
+    edits: dict[str, Preference] = {}
+    for one in reversed(preferences):
+        if one.kind == "edit":
+            edits.setdefault(one.draft, one)
     corrected = [
         title_example(one.draft, one.preferred).having(
             Mistake(attempt=one.shown, explanation=describe_edit(one.shown, redact(one.preferred)))
         )
-        for one in reversed(list(edits.values())[-NEWEST_CORRECTIONS:])
+        for one in list(edits.values())[:NEWEST_CORRECTIONS]
     ]
     tasks = {example.task for example in corrected}
     return prompt.having(*corrected, *(one for one in prompt.examples if one.task not in tasks))

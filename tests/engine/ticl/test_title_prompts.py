@@ -1,6 +1,9 @@
 from engine.rewrite.request import Request
 from engine.store import FILES, NewText, Origin
+from engine.store.feedback import Preference
 from engine.ticl.building import build_prompts
+from engine.ticl.prompt import Prompt
+from engine.ticl.titles import with_corrections
 from tests.scripted_llm import failure
 from tests.voices import SUBJECTS
 
@@ -32,6 +35,16 @@ def test_an_llms_titles_are_cleaned_checked_and_have_a_fallback(engine, join, ll
         True,
         True,
     )
+
+
+def test_the_newest_edit_leads_even_if_its_post_was_edited_long_before():
+    fields = {"kind": "edit", "shown": "A try", "method": "ticl", "time": "2026-01-01T00:00Z"}
+    edits = [
+        Preference(draft=f"The {post} is back.", preferred=f"edit {number}", **fields)
+        for number, post in enumerate(["quiz", "raid", "fair", "club", "quiz"])
+    ]
+    prompt = with_corrections(Prompt(kind="title"), edits)
+    assert [example.text for example in prompt.examples] == ["edit 4", "edit 3", "edit 2"]
 
 
 def test_a_prompt_for_titles_is_built_beside_the_other_and_goes_with_its_post(
