@@ -123,7 +123,8 @@ class _Writer:
             return Outcome.EMPTY
         # The oldest exports give only names, and nothing ties a name to an id that was forgotten.
         if self._anyone_forgotten and new.time_is_local and not new.member.isdecimal():
-            known = self._store.members.get(self._options.guild, new.member)
+            members, guild = self._store.members, self._options.guild
+            known = members.current(guild, new.member) or members.generation(guild, new.member)
             return None if known else Skip.NO_AUTHOR_ID
         return None
 

@@ -3,7 +3,7 @@
 import builtins
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
@@ -33,31 +33,20 @@ class Member:
     guild: str
     member: str
     generation: int  # raised by forgetting
-    revision: int = 0  # raised whenever their texts change
-    paused: bool = False
-    row_id: int | None = None  # what other tables refer to; None once forgotten
-    consents: Mapping[str, Giver] = field(default_factory=dict)
-
-    @property
-    def joined(self) -> bool:
-        return self.row_id is not None
+    revision: int  # raised whenever their texts change
+    paused: bool
+    row_id: int  # what other tables refer to
+    consents: Mapping[str, Giver]
 
     def allows(self, purpose: str) -> bool:
         if purpose == TAUGHT:
-            return self.joined
+            return True
         return purpose in self.consents and not (purpose == LIVE and self.paused)
 
 
 class Members:
     def __init__(self, store: Store) -> None:
         self._store = store
-
-    def get(self, guild: str, member: str) -> Member | None:
-        """None for a stranger. Someone forgotten has not `joined`, and has a new generation."""
-        if found := self._select("guild = ? AND member = ?", guild, member):
-            return found[0]
-        generation = self.generation(guild, member)
-        return Member(guild, member, generation) if generation else None
 
     def current(self, guild: str, member: str, generation: int | None = None) -> Member | None:
         """The member, if they have joined and were not forgotten since `generation` was read."""

@@ -21,7 +21,6 @@ class Store(Database):
     def __init__(self, home: Path, key_file: Path) -> None:
         super().__init__(home / DATABASE_NAME)
         self.home = home
-        self.key_file = key_file
         try:
             home.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.cipher = migrations.prepare(self, key_file)

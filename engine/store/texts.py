@@ -80,7 +80,7 @@ class Texts:
             deletions = Deletions(db, self._cipher, guild)
             for name, positions in by_author.items():
                 author = self._store.members.current(guild, name, (generations or {}).get(name))
-                if author and author.row_id and author.allows(purpose):
+                if author and author.allows(purpose):
                     theirs = [texts[position] for position in positions]
                     results = self._add_theirs(db, guild, author.row_id, theirs, deletions)
                     outcomes.update(zip(positions, results, strict=True))
@@ -150,8 +150,8 @@ class Texts:
                     self._replace(db, text_id, old_fingerprint, None)
                     _raise_revisions(db, [member_id])
 
-    def remove_channel(self, guild: str, channel: str, *, deleted: bool = False) -> int:
-        """Remove the texts of a thread, or of a channel and its threads. Returns how many.
+    def remove_channel(self, guild: str, channel: str, *, deleted: bool = False) -> None:
+        """Remove the texts of a thread, or of a channel and its threads.
 
         They can be collected again later, unless the channel was `deleted` on Discord.
         """
@@ -164,7 +164,6 @@ class Texts:
                 (guild, channel),
             ).fetchall()
             _raise_revisions(db, {member_id for (member_id,) in rows})
-            return len(rows)
 
     def _add_theirs(
         self,

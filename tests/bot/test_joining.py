@@ -29,7 +29,7 @@ async def test_first_use_explains_then_joins_and_answers_the_request(scene):
     assert (scene.requests[0].text, rewrite.ephemeral) == (DRAFT, True)
     assert "7:30" in rewrite.content
     assert invitation.content.startswith("I have finished reading, and found 12 messages of yours.")
-    member = scene.store.members.get(*scene.ids(scene.ana))
+    member = scene.store.members.current(*scene.ids(scene.ana))
     assert member.consents == {FILES: Giver.MEMBER, LIVE: Giver.MEMBER}
     assert {text.origin for text in scene.store.texts.recent(*scene.ids(scene.ana))} == {
         Origin.DISCORD_API
@@ -165,7 +165,7 @@ async def test_a_draft_from_before_joining_does_not_outlive_a_restart_and_that_i
     await scene.restart()
     (note,) = (await scene.ana.click(invitation, label="Join")).followups
     assert "no longer have the draft that you came with" in note.content
-    assert scene.store.members.get(*scene.ids(scene.ana)).joined
+    assert scene.store.members.current(*scene.ids(scene.ana))
 
 
 async def test_without_the_intent_the_bot_runs_on_taught_texts(scene):

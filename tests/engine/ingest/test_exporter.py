@@ -67,10 +67,11 @@ def test_keys_in_any_order_on_one_line(save, run, stored):
     assert stored("channel") == {ANA: ["7"]}
 
 
-def test_a_threads_texts_go_with_its_channel(save, run, store):
+def test_a_threads_texts_go_with_its_channel(save, run, store, stored):
     run(save("a.json", export(message(1, "in a thread"), id="70", type="GuildPublicThread")))
     run(save("b.json", export(message(2, "in a category"))))
-    assert store.texts.remove_channel("900", "5") == 1
+    store.texts.remove_channel("900", "5")
+    assert stored() == {ANA: ["in a category"]}
 
 
 def test_a_forum_posts_name_is_the_title_of_its_first_message(save, run, stored):

@@ -31,14 +31,14 @@ def contents(store):
     return {table: store.query(f"SELECT * FROM {table}") for table in tables}
 
 
-def test_a_backup_and_the_key_bring_everything_back_elsewhere(store, backup, tmp_path):
+def test_a_backup_and_the_key_bring_everything_back_elsewhere(store, settings, backup, tmp_path):
     home, key = tmp_path / "elsewhere", tmp_path / "copied.key"
     with pytest.raises(LikemeError, match="key is not at"):
         restore(backup, home, key)
     assert not key.exists()
     assert not (home / "likeme.db").exists()
 
-    shutil.copy(store.key_file, key)
+    shutil.copy(settings.key_file, key)
     assert restore(backup, home, key) == Restored(members=3, left_out=0)
 
     with closing(Store(home, key)) as restored:
@@ -47,16 +47,18 @@ def test_a_backup_and_the_key_bring_everything_back_elsewhere(store, backup, tmp
         assert (restored.models_folder("g") / "restyle/model.bin").read_text() == "weights of g"
 
 
-def test_a_backup_holds_neither_text_nor_key(store, backup):
+def test_a_backup_holds_neither_text_nor_key(store, settings, backup):
     assert b"first of" not in backup.read_bytes()
-    assert store.key_file.read_bytes().strip() not in backup.read_bytes()
+    assert settings.key_file.read_bytes().strip() not in backup.read_bytes()
     assert not list(backup.parent.glob("backup.zip.*"))
 
 
-def test_restoring_over_live_data_does_not_undo_a_forget(store, backup, write, read, bytes_in):
+def test_restoring_over_live_data_does_not_undo_a_forget(
+    store, settings, backup, write, read, bytes_in
+):
     store.erasure.forget("g", "bo-the-forgotten")
 
-    assert restore(backup, store.home, store.key_file) == Restored(members=2, left_out=1)
+    assert restore(backup, store.home, settings.key_file) == Restored(members=2, left_out=1)
 
     assert read("ana") == ["second of ana", "first of ana"]
     assert store.members.join("g", "bo-the-forgotten", [FILES], Giver.OPERATOR) is None
@@ -65,33 +67,35 @@ def test_restoring_over_live_data_does_not_undo_a_forget(store, backup, write, r
     assert (b"weights of g" in on_disk, b"weights of other" in on_disk) == (False, True)
 
 
-def test_nor_does_it_for_someone_who_has_joined_again(store, backup, write, read):
+def test_nor_does_it_for_someone_who_has_joined_again(store, settings, backup, write, read):
     store.erasure.forget("g", "ana")
     write("ana", "a fresh start")
-    restore(backup, store.home, store.key_file)
+    restore(backup, store.home, settings.key_file)
     assert read("ana") == []
 
 
-def test_nor_does_it_bring_back_a_deleted_message(store, backup, write, read):
+def test_nor_does_it_bring_back_a_deleted_message(store, settings, backup, write, read):
     store.texts.delete("g", ["1"])
-    restore(backup, store.home, store.key_file)
+    restore(backup, store.home, settings.key_file)
     assert read("ana") == ["second of ana"]
     assert write("ana", "first of ana", message_id="1") == [Outcome.DELETED]
 
 
-def test_a_running_process_sees_a_new_revision_and_no_reused_id(store, backup, write, read):
+def test_a_running_process_sees_a_new_revision_and_no_reused_id(
+    store, settings, backup, write, read
+):
     write("ana", "after the backup")
-    revision, newest = store.members.get("g", "ana").revision, store.texts.recent("g", "ana")[0]
+    revision, newest = store.members.current("g", "ana").revision, store.texts.recent("g", "ana")[0]
 
-    restore(backup, store.home, store.key_file)
+    restore(backup, store.home, settings.key_file)
 
     assert "after the backup" not in read("ana")
-    assert store.members.get("g", "ana").revision > revision
+    assert store.members.current("g", "ana").revision > revision
     write("ana", "after the restore")
     assert store.texts.recent("g", "ana")[0].id > newest.id
 
 
-def test_a_backup_is_consistent_while_others_write(store, write, tmp_path):
+def test_a_backup_is_consistent_while_others_write(store, settings, write, tmp_path):
     stop = threading.Event()
 
     def write_pairs():
@@ -112,13 +116,13 @@ def test_a_backup_is_consistent_while_others_write(store, write, tmp_path):
         stop.set()
         writer.join()
 
-    restore(tmp_path / "busy.zip", tmp_path / "copy", store.key_file)
-    with closing(Store(tmp_path / "copy", store.key_file)) as copy:
+    restore(tmp_path / "busy.zip", tmp_path / "copy", settings.key_file)
+    with closing(Store(tmp_path / "copy", settings.key_file)) as copy:
         assert copy.query("PRAGMA integrity_check") == [("ok",)]
         assert copy.texts.count("g", "ana") == copy.texts.count("g", "bo") >= 5
 
 
-def test_a_damaged_or_foreign_backup_changes_nothing(store, backup, tmp_path):
+def test_a_damaged_or_foreign_backup_changes_nothing(store, settings, backup, tmp_path):
     before = contents(store)
     whole = backup.read_bytes()
     (tmp_path / "cut.zip").write_bytes(whole[:5000])
@@ -127,7 +131,7 @@ def test_a_damaged_or_foreign_backup_changes_nothing(store, backup, tmp_path):
         archive.writestr("cat.png", "")
     for name in ("cut.zip", "flipped.zip", "photos.zip"):
         with pytest.raises(LikemeError, match="Nothing was changed"):
-            restore(tmp_path / name, store.home, store.key_file)
+            restore(tmp_path / name, store.home, settings.key_file)
     assert contents(store) == before
     assert not (store.home / "restoring").exists()
 

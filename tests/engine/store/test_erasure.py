@@ -95,7 +95,7 @@ def test_every_table_goes_with_its_member_or_server(store):
     ],
     ids=["forget", "everywhere", "server"],
 )
-def test_no_table_or_file_keeps_a_trace(store, write, read, bytes_in, erase):
+def test_no_table_or_file_keeps_a_trace(store, settings, write, read, bytes_in, erase):
     traces = [MEMBER.encode(), *plant_everywhere(store, "g")]
     # Interleaved and of mixed sizes, so that pages split and leave stale copies behind.
     for number in range(30):
@@ -106,7 +106,7 @@ def test_no_table_or_file_keeps_a_trace(store, write, read, bytes_in, erase):
     assert all(trace in bytes_in(store.home) for trace in traces[:40])
 
     # Another open connection stands for the running bot, and keeps the write-ahead log in place.
-    with closing(Store(store.home, store.key_file)) as bot:
+    with closing(Store(store.home, settings.key_file)) as bot:
         erase(store.erasure)
         on_disk = bytes_in(store.home)
         assert bot.members.current("g", MEMBER) is None
@@ -136,7 +136,7 @@ def test_a_removed_server_can_be_imported_again_but_for_the_forgotten(store, wri
     assert store.members.join("g", "bo", [FILES], Giver.OPERATOR).generation == 1
 
 
-def test_a_forget_that_was_killed_is_finished_at_the_next_start(store, bytes_in):
+def test_a_forget_that_was_killed_is_finished_at_the_next_start(store, settings, bytes_in):
     traces = [MEMBER.encode(), *plant_everywhere(store, "g")]
     script = f"""
 import os, pathlib, sys
@@ -146,20 +146,23 @@ store.erasure.scrub = lambda: os._exit(9)
 store.erasure.forget("g", "{MEMBER}")
 """
     assert (
-        subprocess.run([sys.executable, "-c", script, store.home, store.key_file]).returncode == 9
+        subprocess.run([sys.executable, "-c", script, store.home, settings.key_file]).returncode
+        == 9
     )
     assert store.members.current("g", MEMBER) is None
     assert store.models_folder("g").exists()
 
-    with closing(Store(store.home, store.key_file)):
+    with closing(Store(store.home, settings.key_file)):
         on_disk = bytes_in(store.home)
     assert [trace for trace in traces if trace in on_disk] == []
 
 
-def test_a_stuck_reader_is_reported_and_the_scrub_resumed(store, write, bytes_in, monkeypatch):
+def test_a_stuck_reader_is_reported_and_the_scrub_resumed(
+    store, settings, write, bytes_in, monkeypatch
+):
     write(MEMBER, "hello")
     monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
-    with closing(Store(store.home, store.key_file)) as other, store.connection() as reader:
+    with closing(Store(store.home, settings.key_file)) as other, store.connection() as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM texts").fetchall()
         with pytest.raises(LikemeError, match="traces of it are still on disk"):

@@ -7,7 +7,7 @@ def add(store, purpose, generations=None):
 
 def test_nothing_is_stored_before_joining(store):
     assert {add(store, purpose) for purpose in (FILES, LIVE, TAUGHT)} == {Outcome.NO_CONSENT}
-    assert store.members.get("g", "ana") is None
+    assert store.members.current("g", "ana") is None
     assert store.guilds.list() == []
 
 
@@ -22,7 +22,7 @@ def test_consent_is_by_purpose_and_records_who_gave_it(store):
     assert not member.allows(host_purpose("other.example"))
 
     store.members.withdraw("g", "ana", host)
-    assert not store.members.get("g", "ana").allows(host)
+    assert not store.members.current("g", "ana").allows(host)
 
 
 def test_pausing_stops_only_live_collection(store):
@@ -36,8 +36,8 @@ def test_pausing_stops_only_live_collection(store):
 def test_only_a_forgotten_member_can_bring_themselves_back(store):
     store.members.join("g", "ana", [FILES], Giver.OPERATOR)
     store.erasure.forget("g", "ana")
-    forgotten = store.members.get("g", "ana")
-    assert (forgotten.joined, forgotten.generation, store.members.list("g")) == (False, 1, [])
+    assert store.members.current("g", "ana") is None
+    assert (store.members.generation("g", "ana"), store.members.list("g")) == (1, [])
 
     assert store.members.join("g", "ana", [FILES], Giver.OPERATOR) is None
     assert add(store, FILES) == Outcome.FORGOTTEN

@@ -21,8 +21,8 @@ def test_no_text_title_or_vector_is_readable_on_disk(store, write, bytes_in):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
-def test_only_the_owner_can_read_the_key_and_folder(store):
-    assert store.key_file.stat().st_mode & 0o777 == 0o600
+def test_only_the_owner_can_read_the_key_and_folder(store, settings):
+    assert settings.key_file.stat().st_mode & 0o777 == 0o600
     assert store.home.stat().st_mode & 0o777 == 0o700
 
 
@@ -30,33 +30,35 @@ def test_only_the_owner_can_read_the_key_and_folder(store):
     ("content", "message"),
     [(None, "key is not at"), ("ab" * 32, "holds another key"), ("oops", "is not a likeme key")],
 )
-def test_a_missing_or_wrong_key_changes_nothing(store, write, bytes_in, content, message):
+def test_a_missing_or_wrong_key_changes_nothing(store, settings, write, bytes_in, content, message):
     write("ana", "hello")
     store.close()
-    store.key_file.unlink()
+    settings.key_file.unlink()
     if content:
-        store.key_file.write_text(content)
-    before = store.path.read_bytes(), bytes_in(store.key_file.parent)
+        settings.key_file.write_text(content)
+    before = store.path.read_bytes(), bytes_in(settings.key_file.parent)
 
     with pytest.raises(LikemeError, match=message):
-        Store(store.home, store.key_file)
+        Store(store.home, settings.key_file)
 
-    assert (store.path.read_bytes(), bytes_in(store.key_file.parent)) == before
+    assert (store.path.read_bytes(), bytes_in(settings.key_file.parent)) == before
 
 
-def test_a_key_that_went_through_notepad_still_works(store, write):
+def test_a_key_that_went_through_notepad_still_works(store, settings, write):
     write("ana", "hello")
-    store.key_file.write_bytes(b"\xef\xbb\xbf" + store.key_file.read_bytes().strip() + b"\r\n")
-    with closing(Store(store.home, store.key_file)) as again:
+    settings.key_file.write_bytes(
+        b"\xef\xbb\xbf" + settings.key_file.read_bytes().strip() + b"\r\n"
+    )
+    with closing(Store(store.home, settings.key_file)) as again:
         assert again.texts.recent("g", "ana")[0].text == "hello"
 
 
-def test_a_database_from_a_newer_release_is_refused_untouched(store):
+def test_a_database_from_a_newer_release_is_refused_untouched(store, settings):
     store.query("INSERT INTO migrations VALUES ('m999_future')")
     store.close()
     before = store.path.read_bytes()
     with pytest.raises(LikemeError, match=r"newer release.*m999_future"):
-        Store(store.home, store.key_file)
+        Store(store.home, settings.key_file)
     assert store.path.read_bytes() == before
 
 
@@ -77,7 +79,7 @@ def test_a_failed_transaction_undoes_those_nested_in_it(store, write, read):
 
     with pytest.raises(sqlite3.IntegrityError):
         write_then_fail()
-    assert (store.members.get("g", "ana"), read("ana")) == (None, [])
+    assert (store.members.current("g", "ana"), read("ana")) == (None, [])
 
 
 def test_threads_share_one_store(write, read):

@@ -104,9 +104,9 @@ def test_an_edit_gives_a_new_id_and_outlasts_old_exports(store, add):
 
 def test_the_revision_rises_exactly_when_texts_change(store, add):
     def changes(action):
-        before = store.members.get("g", "ana").revision
+        before = store.members.current("g", "ana").revision
         action()
-        return store.members.get("g", "ana").revision > before
+        return store.members.current("g", "ana").revision > before
 
     assert changes(lambda: add(COPIES["live"], replace(COPIES["live"], message_id="2")))
     assert not changes(lambda: add(COPIES["live"]))
@@ -121,7 +121,8 @@ def test_removing_a_channel_takes_its_threads_and_is_final_only_if_deleted(store
     write("ana", "in channel", channel="7")
     write("ana", "in thread", channel="70", parent_channel="7")
     write("ana", "elsewhere", channel="8")
-    assert (store.texts.remove_channel("g", "7"), read("ana")) == (2, ["elsewhere"])
+    store.texts.remove_channel("g", "7")
+    assert read("ana") == ["elsewhere"]
     assert write("ana", "in channel", channel="7") == [Outcome.ADDED]
 
     store.texts.remove_channel("g", "7", deleted=True)

@@ -129,15 +129,15 @@ def test_a_prompt_goes_with_a_text_that_it_quotes(build, stored, store, texts, l
 
 
 def test_a_backup_brings_a_prompt_back_unless_its_text_was_deleted(
-    build, stored, store, texts, tmp_path
+    build, stored, store, settings, texts, tmp_path
 ):
     build()
     prompt = stored()
     back_up(store, tmp_path / "backup.zip")
-    restore(tmp_path / "backup.zip", store.home, store.key_file)
+    restore(tmp_path / "backup.zip", store.home, settings.key_file)
     assert stored() == prompt
     store.texts.delete("g", [f"ana{texts['ana'].index(prompt.examples[0].text)}"])
-    restore(tmp_path / "backup.zip", store.home, store.key_file)
+    restore(tmp_path / "backup.zip", store.home, settings.key_file)
     assert not stored()
 
 

@@ -77,13 +77,15 @@ def test_a_removed_server_or_a_withdrawn_permission_leaves_no_model(store, serve
     assert list((store.home / "models").iterdir()) == []
 
 
-def test_a_restore_brings_back_only_models_that_lost_nobody(store, servers, register, likeme):
+def test_a_restore_brings_back_only_models_that_lost_nobody(
+    store, settings, servers, register, likeme
+):
     register("g", "a")
     register("other", "b")
     backup = store.home.with_name("backup.zip")
     likeme("backup", backup)
     store.erasure.forget("g", "bo")
-    restore(backup, store.home, store.key_file)
+    restore(backup, store.home, settings.key_file)
     assert [folder.exists() for folder in Registry(store).live_folders().values()] == [True]
     assert [job.guild for job in Jobs(store).open()] == ["g"]
 
