@@ -33,9 +33,9 @@ def evaluate() -> None:
 @click.pass_obj
 def rewrites(engine: Engine, guild: str, per_member: int, as_json: bool) -> None:
     """Rewrite stiff versions of a server's held-out messages, and compare with the real ones."""
-    from engine.evaluation.rewrites import evaluate_rewrites
+    from engine.evaluation.rewrites import compare_rewrites
 
-    show(evaluate_rewrites(engine, guild, per_member), as_json)
+    show(compare_rewrites(engine, guild, per_member, {}).table, as_json)
 
 
 @evaluate.command()

@@ -1,8 +1,6 @@
 """How well a style encoder names authors and ignores content, and how fast it is."""
 
 import csv
-import gzip
-import json
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -13,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import LikemeError
+from engine.ingest.jsonl import read_rows
 from engine.style.encoder import Encoder
 
 TextsByAuthor = Mapping[str, Sequence[str]]
@@ -45,26 +44,16 @@ class StelQuestion(NamedTuple):
 def read_authors(path: Path) -> dict[str, list[str]]:
     """Each member's texts in a JSON Lines file, plain or gzipped, oldest first if dated."""
     dated = defaultdict(list)
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-            for number, line in enumerate(lines, 1):
-                if line.strip():
-                    member, sent, text = _read_message(line, f"{path}, line {number}")
-                    dated[member].append((sent, number, text))
-    except (OSError, EOFError, UnicodeError) as error:
-        raise LikemeError(f"Cannot read {path}: {error}. Give a UTF-8 JSON Lines file.") from error
+    for number, row in read_rows(path):
+        match row:
+            case {"member": str(member), "text": str(text)}:
+                dated[member].append((str(row.get("time", "")), number, text))
+            case _:
+                raise LikemeError(
+                    f"{path}, line {number} is not a message. "
+                    'Write each as {"member": …, "text": …}.'
+                )
     return {member: [text for *_, text in sorted(texts)] for member, texts in dated.items()}
-
-
-def _read_message(line: str, place: str) -> tuple[str, str, str]:
-    try:
-        record = json.loads(line)
-    except ValueError:
-        record = None
-    match record:
-        case {"member": str() | int() as member, "text": str(text)}:
-            return str(member), str(record.get("time", "")), text
-    raise LikemeError(f'{place} is not a message. Write each as {{"member": …, "text": …}}.')
 
 
 def attribute(encoder: Encoder, history: TextsByAuthor, held_out: TextsByAuthor) -> Attribution:

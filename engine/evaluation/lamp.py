@@ -6,6 +6,7 @@ from engine.app import Engine
 from engine.evaluation.lamp_files import Question
 from engine.evaluation.metrics import rouge
 from engine.evaluation.rewrites import Table, rewrite_all
+from engine.evaluation.systems import DRAFT, HABITS, REWRITE
 from engine.rewrite.proposal import NoProposer
 from engine.rewrite.request import Request
 from engine.rewrite.rewriter import Rewriter
@@ -18,7 +19,7 @@ GUILD = "lamp"
 def evaluate_lamp(scratch: Engine, questions: Sequence[Question]) -> Table:
     """An author with too few tweets for a rewrite keeps the draft, and still counts."""
     references = [question.gold for question in questions]
-    table = {"Unchanged draft": rouge([question.draft for question in questions], references)}
+    table = {DRAFT: rouge([question.draft for question in questions], references)}
     if any(question.wants_headline for question in questions):
         return table
     drafts, requests = {}, []
@@ -31,8 +32,8 @@ def evaluate_lamp(scratch: Engine, questions: Sequence[Question]) -> Table:
             requests.append(Request(GUILD, question.id, drafts[question.id]))
 
     for name, rewriter in (
-        ("Habits alone", Rewriter(scratch.settings, scratch.profiles, NoProposer())),
-        ("Rewrite", scratch.rewriter),
+        (HABITS, Rewriter(scratch.settings, scratch.profiles, NoProposer())),
+        (REWRITE, scratch.rewriter),
     ):
         outputs = zip(requests, rewrite_all(rewriter, requests, name), strict=True)
         answers = drafts | {request.member: output for request, output in outputs}

@@ -11,9 +11,9 @@ from engine.text.protect import protect
 CANDIDATES = Path(__file__).with_name("data") / "meaning.jsonl"
 
 
-def verdicts(model: MeaningModel, path: Path = CANDIDATES) -> dict[str, list[bool]]:
+def verdicts(model: MeaningModel) -> dict[str, list[bool]]:
     """For each kind of candidate, whether the check got each one right."""
-    rows = [row for _, row in read_rows(path)]
+    rows = [row for _, row in read_rows(CANDIDATES)]
     pairs = []
     for row in rows:
         draft = protect(row["draft"])

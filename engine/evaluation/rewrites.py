@@ -55,10 +55,6 @@ def rewrite_all(
     return outputs
 
 
-def evaluate_rewrites(engine: Engine, guild: str, per_member: int) -> Table:
-    return compare_rewrites(engine, guild, per_member, {}).table
-
-
 def compare_rewrites(
     engine: Engine,
     guild: str,

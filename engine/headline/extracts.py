@@ -49,13 +49,13 @@ def extracts(post: Post) -> list[Wording]:
     return sorted(found, key=lambda one: -one.confidence)
 
 
-def first_words(post: Post, count: int = MOST_WORDS) -> str:
+def first_words(post: Post) -> str:
     """The last resort. It fits any text, in any language."""
     sentence = post.sentences[0].rstrip(".:")
-    if len(sentence) <= MAX_TITLE_CHARACTERS - 1 and len(sentence.split()) <= count:
+    if len(sentence) <= MAX_TITLE_CHARACTERS - 1 and len(sentence.split()) <= MOST_WORDS:
         return sentence
     start = sentence[: MAX_TITLE_CHARACTERS - 1]
-    kept = start.split()[: -1 if start != sentence else None][:count] or [start]
+    kept = start.split()[: -1 if start != sentence else None][:MOST_WORDS] or [start]
     while len(kept) > 1 and kept[-1].lower() in DANGLING:
         kept.pop()
     return " ".join(kept).rstrip(",;:") + "…"

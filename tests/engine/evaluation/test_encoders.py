@@ -81,15 +81,15 @@ def test_authors_are_read_oldest_first(tmp_path):
         "",
         '{"member": "7", "text": "a", "time": "2020"}',
     ]
-    path.write_bytes(gzip.compress("\n".join(lines).encode()))
+    path.write_bytes(gzip.compress("\n".join(lines).encode("utf-8-sig")))
     assert read_authors(path) == {"7": ["a", "b"]}
 
 
-@pytest.mark.parametrize("line", ["{", "[]", '{"member": "ana"}', '{"member": "ana", "text": 1}'])
+@pytest.mark.parametrize("line", ["{", "[]", '{"member": "ana"}', '{"member": "ana", "text": []}'])
 def test_a_bad_line_is_named(tmp_path, line):
     path = tmp_path / "chat.jsonl"
     path.write_text('{"member": "ana", "text": "hi"}\n' + line)
-    with pytest.raises(LikemeError, match="line 2 is not a message"):
+    with pytest.raises(LikemeError, match=r"line 2.*Write"):
         read_authors(path)
 
 
