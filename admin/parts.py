@@ -9,8 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from engine.app import Engine
-from engine.ingest.summary import counted
 from engine.jobs.nightly import local_time
+from engine.text.english import counted
 
 Colour = Literal["green", "orange", "red", "blue", "gray"]
 COLOURS: dict[str, Colour] = {

@@ -6,12 +6,12 @@ import discord
 
 from bot.replies import Interaction, who
 from engine.errors import LikemeError
-from engine.store.servers import ServerSettings
+from engine.store.servers import Servers, ServerSettings
 
 
 async def require_access(interaction: Interaction) -> ServerSettings:
     guild, _ = who(interaction)
-    settings = await to_thread(interaction.client.records.servers.settings, guild)
+    settings = await to_thread(Servers(interaction.client.engine.store).settings, guild)
     user = interaction.user
     held = {str(role.id) for role in user.roles} if isinstance(user, discord.Member) else set()
     if settings.roles and not settings.roles & held and not interaction.permissions.manage_guild:

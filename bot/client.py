@@ -24,7 +24,6 @@ from bot.sync.servers import ServerWatch
 from engine.app import Engine
 from engine.chat.collector import Collector
 from engine.chat.desk import Desk
-from engine.chat.records import Records
 
 log = logging.getLogger(__name__)
 
@@ -43,9 +42,8 @@ class LikemeBot(commands.AutoShardedBot):
             max_messages=None,  # the cache would hold messages of people who have not joined
         )
         self.engine = engine
-        self.records = Records(engine.store)
-        self.desk = Desk(self.records)
-        self.collector = Collector(self.records, self.desk)
+        self.desk = Desk(engine.store)
+        self.collector = Collector(engine.store, self.desk)
         self.queue = RewriteQueue(engine)
         self.history = History(self)
         self.servers = ServerWatch(self)

@@ -13,10 +13,10 @@ from bot.application import (
     invite_link,
     logged_in,
 )
-from bot.markup import counted
 from bot.sync.channels import survey
 from engine.settings import Settings
 from engine.store.servers import Servers, ServerSettings
+from engine.text.english import counted
 
 
 class Finding(NamedTuple):

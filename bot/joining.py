@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from bot import replies
 from bot.access import require_access
-from bot.markup import channel_list, counted
+from bot.markup import channel_list
 from bot.replies import Interaction, UnreachableError, who
 from bot.rewrites.answer import answer
 from engine.store import FILES, LIVE, Giver
-from engine.store.readings import Reading
+from engine.store.readings import Reading, Readings
+from engine.store.servers import Servers
 from engine.style.profiles import MIN_TEXTS
+from engine.text.english import counted
 
 if TYPE_CHECKING:
     from bot.client import LikemeBot
@@ -65,7 +67,7 @@ async def summary(bot: LikemeBot, reading: Reading) -> str:
             f"I could not read {channel_list(reading.progress.unreadable)}. A moderator can give "
             "me View Channel and Read Message History there."
         )
-    if not await to_thread(bot.records.servers.learned_channels, reading.guild):
+    if not await to_thread(Servers(bot.engine.store).learned_channels, reading.guild):
         lines.append("I may not learn from any channel here. A manager can add one in `/likeme`.")
     if found < MIN_TEXTS:
         lines.append("You can add more with `/style teach`.")
@@ -82,7 +84,7 @@ def _record_consent(bot: LikemeBot, guild: str, member: str) -> bool:
         if known and LIVE in known.consents:
             return False
         store.members.join(guild, member, [FILES, LIVE], Giver.MEMBER)
-        bot.records.readings.start_joining(guild, member)
+        Readings(store).start_joining(guild, member)
     return True
 
 
@@ -94,7 +96,7 @@ async def _report_progress(interaction: Interaction) -> None:
         async for reading in bot.history.follow(guild, member):
             if reading.finished:
                 await replies.replace(interaction, await summary(bot, reading))
-                await bot.write(bot.records.readings.delete, reading)
+                await bot.write(Readings(bot.engine.store).delete, reading)
                 return
             hold_up = bot.history.hold_ups.get(guild, "")
             if hold_up != hold_up_shown or time.monotonic() - updated_at >= SECONDS_BETWEEN_UPDATES:

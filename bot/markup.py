@@ -42,10 +42,6 @@ def channel_list(channels: Iterable[str]) -> str:
     return listing((f"<#{channel}>" for channel in sorted(channels)), ", ", 600)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def split(text: str, limit: int = MESSAGE_LIMIT) -> list[str]:
     """Parts that each fit a message. A code block that is cut is closed and opened again."""
     parts = []

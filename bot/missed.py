@@ -10,6 +10,7 @@ from bot.controls import PRIMARY, Action, controls
 from bot.joining import summary
 from bot.markup import excerpt
 from bot.replies import Interaction, UnreachableError, who
+from engine.store.readings import Readings
 
 MOST_REMINDERS = 3
 
@@ -21,10 +22,10 @@ async def tell_what_was_missed(interaction: Interaction) -> None:
     bot = interaction.client
     guild, member = who(interaction)
     with suppress(UnreachableError):
-        reading = await to_thread(bot.records.readings.joining, guild, member)
+        reading = await to_thread(Readings(bot.engine.store).joining, guild, member)
         if reading and reading.finished and not bot.attending[guild, member]:
             await replies.send(interaction, await summary(bot, reading))
-            await bot.write(bot.records.readings.delete, reading)
+            await bot.write(Readings(bot.engine.store).delete, reading)
         for draft in (await to_thread(bot.desk.waiting, guild, member))[:MOST_REMINDERS]:
             if bot.attending[guild, member]:
                 return

@@ -9,11 +9,11 @@ from math import ceil
 from cachetools import TTLCache
 from discord.app_commands import Cooldown
 
-from bot.markup import counted
 from engine.app import Engine
 from engine.device import WORKERS
 from engine.errors import LikemeError
 from engine.rewrite.request import Request, Rewrite
+from engine.text.english import counted
 
 QUEUE_LENGTH = 100
 REQUESTS_A_MINUTE = 12

@@ -71,9 +71,9 @@ def import_(
     """
     from engine.ingest.importer import import_paths
     from engine.ingest.reading import Options
-    from engine.ingest.summary import counted
     from engine.progress import note, progress_bars
     from engine.store import Origin
+    from engine.text.english import counted
 
     options = Options(
         guild, consented, Origin(origin) if origin else None, member, all_servers, dict(authors)

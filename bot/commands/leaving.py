@@ -7,9 +7,11 @@ from discord import app_commands
 from bot import replies
 from bot.consent import invite_to_join, joined_member
 from bot.controls import DANGER, Action, controls
-from bot.markup import counted
 from bot.replies import Interaction, card, who
 from engine.store import LIVE
+from engine.store.pauses import Pauses
+from engine.store.readings import Readings
+from engine.text.english import counted
 
 
 @app_commands.command()
@@ -21,7 +23,7 @@ async def pause(interaction: Interaction) -> None:
     if member is None or LIVE not in member.consents:
         await replies.send(interaction, "I am not reading your messages, so nothing needs pausing.")
         return
-    await bot.write(bot.records.pauses.set, *who(interaction), True, interaction.id)
+    await bot.write(Pauses(bot.engine.store).set, *who(interaction), True, interaction.id)
     await replies.send(
         interaction,
         "Paused. I will not learn from what you write from now until `/style resume`. What I "
@@ -37,9 +39,9 @@ async def resume(interaction: Interaction) -> None:
         await invite_to_join(interaction)
     elif member:
         bot = interaction.client
-        await bot.write(bot.records.pauses.set, *who(interaction), False, interaction.id)
+        await bot.write(Pauses(bot.engine.store).set, *who(interaction), False, interaction.id)
         # A pause in the middle of their first reading left the rest of it unstored.
-        await bot.write(bot.records.readings.start_catching_up, *who(interaction))
+        await bot.write(Readings(bot.engine.store).start_catching_up, *who(interaction))
         bot.history.resume(int(member.guild))
         await replies.send(interaction, "I am learning from your new messages again.")
 

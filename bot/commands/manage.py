@@ -11,10 +11,11 @@ from bot import replies
 from bot.access import role_list
 from bot.consent import explanation
 from bot.controls import ANYONE, PRIMARY, Action, controls
-from bot.markup import FIELD_LIMIT, channel_list, counted
+from bot.markup import FIELD_LIMIT, channel_list
 from bot.replies import Interaction, card, reaching, who
 from engine.errors import LikemeError
-from engine.store.servers import ServerSettings
+from engine.store.servers import Servers, ServerSettings
+from engine.text.english import counted
 
 MOST_ROLES = 25
 
@@ -125,7 +126,7 @@ async def _change(interaction: Interaction, change: Callable[[ServerSettings], N
     guild, _ = who(interaction)
 
     def save() -> None:
-        with bot.records.servers.changing(guild) as settings:
+        with Servers(bot.engine.store).changing(guild) as settings:
             change(settings)
 
     await bot.write(save)
@@ -136,8 +137,8 @@ async def _change(interaction: Interaction, change: Callable[[ServerSettings], N
 
 def _settings_card(interaction: Interaction, guild: str) -> discord.Embed:
     bot = interaction.client
-    settings = bot.records.servers.settings(guild)
-    learned = bot.records.servers.learned_channels(guild)
+    servers = Servers(bot.engine.store)
+    settings, learned = servers.settings(guild), servers.learned_channels(guild)
     default = (
         "By default: channels that everyone can read, unless age-restricted."
         if settings.open_channels

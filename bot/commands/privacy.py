@@ -59,7 +59,7 @@ async def export(interaction: Interaction) -> None:
     """Get a copy of everything that I hold about you in this server"""
     await replies.acknowledge(interaction)
     files = await to_thread(
-        export_files, interaction.client.records, *who(interaction), interaction.filesize_limit
+        export_files, interaction.client.engine.store, *who(interaction), interaction.filesize_limit
     )
     if not files:
         await replies.send(interaction, "I hold nothing about you in this server.")

@@ -8,10 +8,13 @@ from discord import app_commands
 from bot import replies
 from bot.commands import leaving, privacy, teaching
 from bot.consent import invite_to_join, joined_member
-from bot.markup import counted, excerpt, listing, plain
+from bot.markup import excerpt, listing, plain
 from bot.replies import Interaction, card
 from engine.store import LIVE, Member
+from engine.store.avoided import AvoidedWords
+from engine.store.readings import Readings
 from engine.style.profiles import MIN_TEXTS, TooFewTexts
+from engine.text.english import counted
 
 TYPICAL_MESSAGES = 3
 
@@ -42,7 +45,7 @@ def _profile_card(interaction: Interaction, member: Member) -> discord.Embed:
         fields["Habits"] = habits or "None that stand out yet."
         typical = profile.typical(TYPICAL_MESSAGES)
         fields["Typical of you"] = listing(f"- {excerpt(text)}" for text in typical)
-    if avoided := bot.records.avoided.of(*owner):
+    if avoided := AvoidedWords(bot.engine.store).of(*owner):
         fields["Never used"] = listing(map(plain, sorted(avoided)), ", ")
     return card("How you write", f"{known}\n{_learning(interaction, member)}", fields)
 
@@ -53,7 +56,7 @@ def _learning(interaction: Interaction, member: Member) -> str:
         return "I am not reading your messages in this server."
     if member.paused:
         return "Learning is paused. `/style resume` starts it again."
-    reading = bot.records.readings.joining(member.guild, member.member)
+    reading = Readings(bot.engine.store).joining(member.guild, member.member)
     if reading and not reading.finished:
         return "I am still reading your history."
     return "I keep learning as you chat."

@@ -10,9 +10,11 @@ from bot import replies
 from bot.access import require_access
 from bot.consent import invite_to_join, joined_member
 from bot.controls import Action, form_text, open_form
-from bot.markup import counted, listing, plain
+from bot.markup import listing, plain
 from bot.replies import Interaction, who
 from bot.rewrites.answer import answer
+from engine.store.avoided import AvoidedWords
+from engine.text.english import counted
 
 
 @app_commands.command()
@@ -61,7 +63,9 @@ async def avoid(
         return
     bot = interaction.client
     entries = [" ".join(entry.split()) for entry in re.split("[,，]", words or "") if entry.strip()]
-    avoided = await bot.write(bot.records.avoided.change, *who(interaction), entries, not remove)
+    avoided = await bot.write(
+        AvoidedWords(bot.engine.store).change, *who(interaction), entries, not remove
+    )
     if avoided:
         names = listing(map(plain, sorted(avoided)), ", ", 1800)
         await replies.send(interaction, f"I will not bring these into your rewrites: {names}")

@@ -14,6 +14,7 @@ from engine.app import Engine
 from engine.errors import LikemeError
 from engine.rewrite.request import Request, Rewrite
 from engine.store import LIVE, Member
+from engine.store.avoided import AvoidedWords
 from engine.store.drafts import Draft
 from engine.store.servers import ServerSettings
 from engine.style.profiles import MIN_TEXTS, TooFewTexts
@@ -74,7 +75,7 @@ async def _rewritten(interaction: Interaction, draft: Draft, in_place: bool) -> 
                 interaction, "Your rewrite follows once I have read a little more…"
             )
     with bot.queue.place(draft.member):
-        avoid = await to_thread(bot.records.avoided.of, draft.guild, draft.member)
+        avoid = await to_thread(AvoidedWords(bot.engine.store).of, draft.guild, draft.member)
         rewrite = _unseen_first(await bot.queue.restyle(_request(draft, avoid)), draft.seen)
         draft = draft.updated(rewrite=rewrite)
         return await bot.write(bot.desk.keep, draft, own_words(rewrite))

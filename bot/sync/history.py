@@ -11,7 +11,7 @@ import discord
 from bot.replies import NETWORK_ERRORS
 from bot.sync.reader import Reader
 from bot.sync.search import IndexingError, NoSearchError
-from engine.store.readings import Reading
+from engine.store.readings import Reading, Readings
 
 if TYPE_CHECKING:
     from bot.client import LikemeBot
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 class History:
     def __init__(self, bot: LikemeBot) -> None:
         self._bot = bot
-        self._readings = bot.records.readings
+        self._readings = Readings(bot.engine.store)
         self._workers: dict[str, asyncio.Task[None]] = {}
         self._has_news: set[str] = set()
         self._followers: dict[tuple[str, str], asyncio.Event] = {}

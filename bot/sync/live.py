@@ -13,6 +13,7 @@ from discord.ext import commands
 from bot.rewrite_queue import RateLimit
 from bot.rewrites.mention import REPLIES_A_MINUTE, addressed_text, offer_button
 from bot.sync.messages import is_typed, public_writing
+from engine.store.messages import Messages
 
 if TYPE_CHECKING:
     from bot.client import LikemeBot
@@ -71,7 +72,7 @@ class LiveMessages(commands.Cog):
                 await self._bot.write(take, str(message.guild.id), text.member, [text])
 
     def _drop_if_stored(self, guild: str, message: discord.Message) -> None:
-        if self._bot.records.messages.text(guild, str(message.author.id), str(message.id)):
+        if Messages(self._bot.engine.store).text(guild, str(message.author.id), str(message.id)):
             self._texts.delete(guild, [str(message.id)])
 
     async def _delete(self, guild_id: int | None, message_ids: Iterable[int]) -> None:

@@ -8,7 +8,9 @@ import discord
 
 from bot.sync.paging import channel_page, list_sources, next_source
 from bot.sync.search import Page, search_page
-from engine.store.readings import Reading
+from engine.store.messages import Messages
+from engine.store.readings import Reading, Readings
+from engine.store.servers import Servers
 
 if TYPE_CHECKING:
     from bot.client import LikemeBot
@@ -25,8 +27,11 @@ class Reader:
         self._bot = bot
         self._guild = guild
         self._name = str(guild.id)
-        self._records = bot.records
-        self._texts = bot.engine.store.texts
+        store = bot.engine.store
+        self._texts = store.texts
+        self._messages = Messages(store)
+        self._readings = Readings(store)
+        self._servers = Servers(store)
 
     async def search(self, reading: Reading) -> list[Reading]:
         before = reading.progress.before
@@ -46,7 +51,7 @@ class Reader:
             await self._drop_deleted_threads(listed=set(cursors))
             switching = [
                 other
-                for other in await to_thread(self._records.readings.unfinished, self._name)
+                for other in await to_thread(self._readings.unfinished, self._name)
                 if not other.joining and other.progress.cursors is None
             ]
         for each in switching:
@@ -62,7 +67,7 @@ class Reader:
         cursor = reading.progress.cursors[name]
         sharing = [
             other
-            for other in await to_thread(self._records.readings.unfinished, self._name)
+            for other in await to_thread(self._readings.unfinished, self._name)
             if other.joining == reading.joining
             and (other.progress.cursors or {}).get(name) == cursor
         ]
@@ -94,9 +99,7 @@ class Reader:
         reading.progress.found += await self._bot.write(take, *owner, theirs, reading.generation)
         if reading.joining:
             return
-        stored = await to_thread(
-            self._records.messages.between, *owner, page.oldest or 0, before, channel
-        )
+        stored = await to_thread(self._messages.between, *owner, page.oldest or 0, before, channel)
         present = {text.message_id for text in theirs}
         missing = [place for place in stored if place.message_id not in present]
         for place in missing[:NEWEST_MESSAGES]:
@@ -117,7 +120,7 @@ class Reader:
                 await self._bot.write(self._texts.remove_channel, self._name, channel, deleted=True)
 
     async def _drop_deleted_threads(self, listed: set[str]) -> None:
-        for thread in await to_thread(self._records.messages.threads, self._name) - listed:
+        for thread in await to_thread(self._messages.threads, self._name) - listed:
             with suppress(discord.Forbidden):
                 try:
                     await self._bot.fetch_channel(int(thread))
@@ -135,7 +138,7 @@ class Reader:
             learned = await self._learned()
             reading.progress.unreadable |= {name for name in learned if not learned[name]}
             await to_thread(self._bot.engine.profiles.embed, self._name, reading.member)
-        await self._bot.write(self._records.readings.save, reading)
+        await self._bot.write(self._readings.save, reading)
 
     async def _learned(self) -> dict[str, bool]:
-        return await to_thread(self._records.servers.learned_channels, self._name)
+        return await to_thread(self._servers.learned_channels, self._name)

@@ -11,6 +11,7 @@ from bot.replies import NETWORK_ERRORS
 from bot.sync.channels import survey
 from engine.chat.removal import erase_removed_servers, note_removal
 from engine.errors import LikemeError
+from engine.store.readings import Readings
 
 if TYPE_CHECKING:
     from bot.client import LikemeBot
@@ -32,7 +33,7 @@ class ServerWatch(commands.Cog):
         # A channel that has just been made holds nothing to read.
         opened_channels = (guild.get_channel(int(name)) for name in opened)
         if after_gap or any(map(_has_messages, opened_channels)):
-            await bot.write(bot.records.readings.start_catching_up, str(guild.id))
+            await bot.write(Readings(bot.engine.store).start_catching_up, str(guild.id))
             bot.history.resume(guild.id)
 
     # Both follow a new gateway session or an outage. A resumed session replays what was missed.
@@ -54,7 +55,7 @@ class ServerWatch(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._bot.write(note_removal, self._bot.records, str(guild.id))
+        await self._bot.write(note_removal, self._bot.engine.store, str(guild.id))
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -72,7 +73,7 @@ class ServerWatch(commands.Cog):
             # The cache misses a removal that happened between two gateway sessions.
             present = {str(guild.id) async for guild in bot.fetch_guilds(limit=None)}
             present |= {str(guild.id) for guild in bot.guilds if guild.unavailable}
-            await to_thread(erase_removed_servers, bot.records, present)
+            await to_thread(erase_removed_servers, bot.engine.store, present)
         except (LikemeError, discord.HTTPException, *NETWORK_ERRORS) as error:
             log.warning("Hourly upkeep failed, and is tried again in an hour: %s", error)
         for guild in bot.guilds:

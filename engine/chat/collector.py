@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 from engine.chat.desk import Desk
 from engine.chat.echoes import bare, resembles
-from engine.chat.records import Records
-from engine.store import LIVE, NewText
+from engine.store import LIVE, NewText, Store
+from engine.store.drafts import Drafts
 from engine.store.identity import normalise
+from engine.store.messages import Messages
+from engine.store.outputs import Outputs
+from engine.store.pauses import Pauses
+from engine.store.servers import Servers
 
 
 class Channel(NamedTuple):
@@ -16,9 +20,13 @@ class Channel(NamedTuple):
 
 
 class Collector:
-    def __init__(self, records: Records, desk: Desk) -> None:
-        self._records = records
-        self._store = records.store
+    def __init__(self, store: Store, desk: Desk) -> None:
+        self._store = store
+        self._drafts = Drafts(store)
+        self._messages = Messages(store)
+        self._outputs = Outputs(store)
+        self._pauses = Pauses(store)
+        self._servers = Servers(store)
         self._desk = desk
 
     def take(
@@ -30,15 +38,15 @@ class Collector:
         if not messages or not author or LIVE not in author.consents:
             return 0
         with self._store.transaction():
-            learned = self._records.servers.learned_channels(guild)
-            pauses = self._records.pauses.of(guild, member)
+            learned = self._servers.learned_channels(guild)
+            pauses = self._pauses.of(guild, member)
             rewrites = self._recent_rewrites(guild, member)
             new, known = [], 0
             for message in messages:
                 message_id = message.message_id
                 if not message_id or (message.parent_channel or message.channel) not in learned:
                     continue
-                stored = self._records.messages.text(guild, member, message_id)
+                stored = self._messages.text(guild, member, message_id)
                 if stored is None:
                     paused = any(int(message_id) in pause for pause in pauses)
                     if not paused and not self._is_echo(guild, message, rewrites):
@@ -57,12 +65,11 @@ class Collector:
 
         One that leaves the list takes its texts along. Returns those that can newly be read.
         """
-        servers = self._records.servers
         with self._store.transaction():
-            if not servers.mark_present(guild):
+            if not self._servers.mark_present(guild):
                 return set()
-            settings = servers.settings(guild)
-            before = servers.learned_channels(guild)
+            settings = self._servers.settings(guild)
+            before = self._servers.learned_channels(guild)
             now = {
                 name: channel.readable
                 for name, channel in channels.items()
@@ -71,19 +78,19 @@ class Collector:
             for name in before.keys() - now.keys():
                 self._store.texts.remove_channel(guild, name, deleted=name not in channels)
             if now != before:
-                servers.set_learned_channels(guild, now)
+                self._servers.set_learned_channels(guild, now)
         return {name for name, readable in now.items() if readable and not before.get(name)}
 
     def _recent_rewrites(self, guild: str, member: str) -> set[str]:
-        drafts = self._desk.held(guild, member) + self._records.drafts.recent(guild, member)
+        drafts = self._desk.held(guild, member) + self._drafts.recent(guild, member)
         return {draft.rewrite.text for draft in drafts if draft.rewrite}
 
     def _is_echo(self, guild: str, message: NewText, rewrites: set[str]) -> bool:
-        outputs, words = self._records.outputs, bare(message.text)
-        if outputs.has(guild, message.member, words):
+        words = bare(message.text)
+        if self._outputs.has(guild, message.member, words):
             return True
         if not resembles(message.text, rewrites):
             return False
         # Catching up meets this message again after the draft has expired.
-        outputs.add(guild, message.member, [words])
+        self._outputs.add(guild, message.member, [words])
         return True

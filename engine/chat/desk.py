@@ -8,11 +8,11 @@ from typing import Literal
 from cachetools import TTLCache
 
 from engine.chat.echoes import bare
-from engine.chat.records import Records
 from engine.errors import LikemeError
-from engine.store import TAUGHT, NewText, Origin, Outcome
-from engine.store.drafts import Draft
-from engine.store.feedback import Preference
+from engine.store import TAUGHT, NewText, Origin, Outcome, Store
+from engine.store.drafts import Draft, Drafts
+from engine.store.feedback import Feedback, Preference
+from engine.store.outputs import Outputs
 
 HELD_SECONDS = 60 * 60
 MOST_HELD = 2000
@@ -21,9 +21,11 @@ MOST_HELD = 2000
 class Desk:
     """Stores a member's own draft. Any other is only held in memory, for an hour."""
 
-    def __init__(self, records: Records) -> None:
-        self._records = records
-        self._store = records.store
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._drafts = Drafts(store)
+        self._feedback = Feedback(store)
+        self._outputs = Outputs(store)
         self._held: TTLCache[str, Draft] = TTLCache(MOST_HELD, HELD_SECONDS)
         self._lock = threading.Lock()
 
@@ -35,8 +37,8 @@ class Desk:
                 draft = draft.updated(generation=generation)
             elif draft.generation != generation:
                 return draft
-            self._records.outputs.add(draft.guild, draft.member, map(bare, shown))
-            stored = not draft.foreign and self._records.drafts.save(draft)
+            self._outputs.add(draft.guild, draft.member, map(bare, shown))
+            stored = not draft.foreign and self._drafts.save(draft)
         with self._lock:
             if stored:
                 self._held.pop(draft.id, None)
@@ -46,7 +48,7 @@ class Desk:
 
     def get(self, guild: str, member: str, draft_id: str) -> Draft | None:
         held = [draft for draft in self.held(guild, member) if draft.id == draft_id]
-        return held[0] if held else self._records.drafts.get(guild, member, draft_id)
+        return held[0] if held else self._drafts.get(guild, member, draft_id)
 
     def require(self, guild: str, member: str, draft_id: str) -> Draft:
         if draft := self.get(guild, member, draft_id):
@@ -58,7 +60,7 @@ class Desk:
 
     def waiting(self, guild: str, member: str) -> list[Draft]:
         held = [draft for draft in self.held(guild, member) if draft.waiting]
-        return held + self._records.drafts.waiting(guild, member)
+        return held + self._drafts.waiting(guild, member)
 
     def held(self, guild: str, member: str) -> list[Draft]:
         owner = (guild, member, self._store.members.generation(guild, member))
@@ -82,7 +84,7 @@ class Desk:
                 time=datetime.now(UTC),
                 task=draft.task,
             )
-            self._records.feedback.add(guild, member, preference)
+            self._feedback.add(guild, member, preference)
             if kind == "edit" and draft.task == "restyle":
                 self.teach(guild, member, [preferred])
         return True
@@ -95,7 +97,7 @@ class Desk:
 
     def tidy(self) -> None:
         """Drop what has expired, and what belonged to someone since forgotten."""
-        self._records.drafts.delete_expired()
+        self._drafts.delete_expired()
         with self._lock:
             self._held.expire()
             for draft in list(self._held.values()):

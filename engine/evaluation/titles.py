@@ -40,10 +40,6 @@ STAGES = {"supervised": "supervised", "ppo": "PPO", "both": "PPO"}
 Systems = dict[str, tuple["Titles", float]]  # by name, with the KL
 
 
-def evaluate_titles(engine: Engine, guild: str) -> Table:
-    return table_of(compare_servers_titles(engine, guild)[1])
-
-
 def table_of(systems: Systems) -> Table:
     """KL is from the model that PPO started with, as measured on validation. It has no margin."""
     return {

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.ingest.reading import Skip
 from engine.store import Outcome
+from engine.text.english import counted
 
 _HINTS: dict[Outcome | Skip, str] = {
     Outcome.NO_CONSENT: "they can join on Discord; if they have agreed, add --consented",
@@ -36,7 +37,3 @@ class Summary:
             hint = f" ({_HINTS[reason]})" if reason in _HINTS else ""
             lines.append(f"{count:>11,}  {reason}{hint}")
         return "\n".join(lines)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,7 +1,6 @@
 """What the operator is not shown: a member's drafts, rewrites, and texts made from their edits."""
 
 from engine.chat.export import everything_of, json_line
-from engine.chat.records import Records
 from engine.redact import redact
 from engine.store import Store
 from engine.store.feedback import Feedback
@@ -34,6 +33,6 @@ def operators_export(store: Store, guild: str, member: str) -> bytes:
     private = PrivateTexts(store, guild, member)
     return b"".join(
         json_line(one)
-        for one in everything_of(Records(store), guild, member)
+        for one in everything_of(store, guild, member)
         if one["record"] == "membership" or (one["record"] == "text" and one["text"] not in private)
     )

@@ -8,13 +8,13 @@ from pydantic import BaseModel, Field
 from engine.app import Engine
 from engine.errors import LikemeError
 from engine.evaluation import systems
-from engine.ingest.summary import counted
 from engine.jobs.pace import Pace
 from engine.models import wording_model
 from engine.settings import RetrieverName
 from engine.store.evaluations import Evaluations, Findings, Kind, Score
 from engine.store.jobs import Job, Options
 from engine.store.registry import Registry
+from engine.text.english import counted
 from engine.ticl.access import has_agreed
 from engine.training.origins import Declined
 from engine.training.resources import free_memory
@@ -104,9 +104,9 @@ def _rewrites(engine: Engine, job: Job, plan: Plan) -> tuple[Findings, Samples]:
 
 
 def _headlines(engine: Engine, job: Job, _: Plan) -> tuple[Findings, Samples]:
-    from engine.evaluation.titles import evaluate_titles
+    from engine.evaluation.titles import compare_servers_titles, table_of
 
-    table = evaluate_titles(engine, job.guild)
+    table = table_of(compare_servers_titles(engine, job.guild)[1])
     about = "Titles for held-out posts. “Checked” is what a member would get."
     return Findings(scores=_scores(table), about=about), {}
 

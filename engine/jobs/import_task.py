@@ -16,11 +16,11 @@ from engine.errors import LikemeError
 from engine.ingest import reading
 from engine.ingest.fields import clean
 from engine.ingest.importer import import_paths
-from engine.ingest.summary import counted
 from engine.jobs.pace import Pace
 from engine.store import Origin, Store
 from engine.store.jobs import Job, Jobs, Options
 from engine.store.uploads import Uploads
+from engine.text.english import counted
 
 MOST_MEGABYTES = 200
 MOST_NOTES = 50

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from engine.app import Engine
-from engine.ingest.summary import counted
 from engine.jobs.pace import Pace
 from engine.store.jobs import Job, Jobs
+from engine.text.english import counted
 from engine.ticl.access import has_agreed
 from engine.ticl.building import Outcome, build_prompts
 from engine.ticl.search import best_of

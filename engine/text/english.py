@@ -44,6 +44,10 @@ def words(text: str) -> list[str]:
     return WORD.findall(text.lower())
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def lacks_subject(sentence: str) -> bool:
     """As in "don't think so" and "forgot my keys"."""
     return bool(NO_SUBJECT.match(sentence)) and not sentence.rstrip().endswith("?")

@@ -9,6 +9,7 @@ import pytest
 from bot.controls import Action
 from bot.routes import HANDLERS
 from engine.store import Giver, drafts, host_purpose
+from engine.store.feedback import Feedback
 from tests.bot.scene import buttons, said, words
 from tests.discord_stand_in.samples import CHAT, DRAFT
 
@@ -53,7 +54,7 @@ async def test_a_chosen_alternative_is_feedback_but_not_a_sample(scene):
     await scene.ana.select(rewrite, ["1"])
 
     assert rewrite.content == WORDINGS[2]
-    (choice,) = scene.bot.records.feedback.of(*scene.ids(scene.ana))
+    (choice,) = Feedback(scene.store).of(*scene.ids(scene.ana))
     assert (choice.kind, choice.draft) == ("choice", DRAFT)
     assert (choice.shown, choice.preferred) == (WORDINGS[0], WORDINGS[2])
     assert len(scene.stored(scene.ana)) == len(CHAT)
@@ -67,7 +68,7 @@ async def test_an_edit_is_feedback_and_counts_at_once(scene):
     await scene.ana.submit_modal(form, {"text": "skipping the 7:30 thing"})
 
     assert rewrite.content == "skipping the 7:30 thing"
-    (edit,) = scene.bot.records.feedback.of(*scene.ids(scene.ana))
+    (edit,) = Feedback(scene.store).of(*scene.ids(scene.ana))
     assert (edit.kind, edit.shown, edit.preferred) == ("edit", before, rewrite.content)
     assert scene.engine.profiles.get(*scene.ids(scene.ana)).count == len(CHAT) + 1
 

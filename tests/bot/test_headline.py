@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.store.feedback import Feedback
 from tests.bot.scene import buttons, said, words
 from tests.discord_stand_in.samples import CHAT
 
@@ -9,7 +10,7 @@ POST = "The printer on floor 2 jams whenever I print on card.\nHas anyone found 
 
 
 def preferred(scene):
-    given = scene.bot.records.feedback.of(*scene.ids(scene.ana), "headline")
+    given = Feedback(scene.store).of(*scene.ids(scene.ana), "headline")
     return [(one.kind, one.draft, one.preferred) for one in given]
 
 

@@ -1,5 +1,6 @@
 """The `/likeme` commands."""
 
+from engine.store.servers import Servers
 from tests.bot.scene import buttons, fields, said
 from tests.discord_stand_in.samples import CHAT
 
@@ -20,7 +21,7 @@ async def test_only_managers_get_in_even_if_the_command_is_shown_to_others(scene
     scene.guild.set_command_permissions(int(command["id"]), {scene.ben: True})
     result = await scene.ben.slash(scene.general, "likeme post-button", enabled=True)
     assert result.response.content == "`/likeme` needs the Manage Server permission."
-    assert not scene.bot.records.servers.settings(str(scene.guild.id)).post_button
+    assert not Servers(scene.store).settings(str(scene.guild.id)).post_button
 
 
 async def test_adding_a_channel_reads_it_and_removing_it_removes_its_texts(scene):

@@ -8,6 +8,7 @@ import pytest
 from bot import replies, rewrite_queue
 from bot.markup import plain
 from engine.rewrite.request import Request
+from engine.store.drafts import Drafts
 from tests.bot.scene import buttons, said, words
 from tests.discord_stand_in.samples import CHAT, DRAFT
 
@@ -243,7 +244,7 @@ async def test_a_draft_is_on_disk_before_it_is_acknowledged(scene, monkeypatch):
     kept, acknowledge = [], replies.acknowledge
 
     async def noting(interaction):
-        kept.append(scene.bot.records.drafts.waiting(*scene.ids(scene.ana)))
+        kept.append(Drafts(scene.store).waiting(*scene.ids(scene.ana)))
         await acknowledge(interaction)
 
     monkeypatch.setattr("bot.rewrites.answer.KEEPING_SECONDS", None)  # however slow the disk

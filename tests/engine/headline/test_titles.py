@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 import pytest
 
 from engine.chat.export import export_files
-from engine.chat.records import Records
 from engine.errors import LikemeError
 from engine.headline.check import TitleCheck
 from engine.headline.choice import CUT, NOT_ENGLISH
@@ -43,7 +42,7 @@ def test_three_checked_titles_follow_chat_and_then_a_picked_title(engine, store)
     assert all(word[0] == word[0].upper() for word in found[0].split())
     assert made.examples == (picked["preferred"],)
     assert Feedback(store).of("g", "ana") == []
-    assert b"Last Game Night" in export_files(Records(store), "g", "ana", 10**6)[0]
+    assert b"Last Game Night" in export_files(store, "g", "ana", 10**6)[0]
 
     store.erasure.forget("g", "ana")
     with pytest.raises(LikemeError, match="Nothing is known"):

@@ -1,7 +1,6 @@
 import json
 
 from engine.chat.desk import Desk
-from engine.chat.records import Records
 from engine.insight.privacy import operators_export
 from engine.rewrite.request import Rewrite
 from engine.store.drafts import Draft
@@ -10,7 +9,7 @@ from tests.voices import LOWER, teach
 
 def test_the_operators_export_has_no_draft_rewrite_or_edit(engine, store):
     teach(engine, "ana", LOWER)
-    desk = Desk(Records(store))
+    desk = Desk(store)
     draft = desk.keep(Draft(guild="g", member="ana", text="Secret.", rewrite=Rewrite("secret")))
     assert desk.prefer(draft, "edit", "secret edit, mail me at ana@example.org")
 
