@@ -22,7 +22,6 @@ from cli import (
 )
 from engine.app import Engine
 from engine.errors import LikemeError
-from engine.settings import load_settings
 
 
 class Commands(click.Group):
@@ -38,6 +37,8 @@ class Commands(click.Group):
 @click.pass_context
 def likeme(ctx: click.Context) -> None:
     """Rewrite drafts in a Discord member's own voice. Start with `likeme demo`."""
+    from engine.settings import load_settings  # slow to import, and `--help` needs none
+
     ctx.obj = Engine(load_settings())
     ctx.call_on_close(ctx.obj.close)
 
@@ -47,6 +48,7 @@ for command in (
     serve.run,
     serve.bot,
     serve.worker,
+    serve.migrate,
     *admin.COMMANDS,
     doctor.doctor,
     data.import_,

@@ -14,7 +14,6 @@ import click
 from cli.data import guild_option
 from engine.app import Engine
 from engine.errors import LikemeError
-from engine.ingest.fields import clean
 from engine.progress import note, progress_bars
 from engine.rewrite.request import Method, Request, Rewrite, Strength
 
@@ -59,6 +58,8 @@ def answer_drafts(
     engine: Engine, text: str | None, member: str | None, batch: Path | None, **options: Any
 ) -> None:
     """`options` are those of a Request."""
+    from engine.ingest.fields import clean
+
     if batch and not member and text is None:
         restyle_batch(engine, batch, options)
     elif member and not batch:
@@ -109,6 +110,7 @@ def restyle_batch(engine: Engine, path: Path, options: dict[str, Any]) -> None:
 def answer_rows(engine: Engine, rows: Iterable[Row], options: dict[str, Any]) -> Iterator[Answer]:
     """In order. Several chunks are in flight, so that Python's work overlaps the models'."""
     from engine.device import WORKERS
+    from engine.ingest.fields import clean
 
     rewriter = engine.rewriter
 

@@ -8,6 +8,7 @@ from engine.app import Engine
 
 # Each is a command of its own, which `likeme run` starts as a process.
 PARTS = ("bot", "worker", "admin")
+LIKEME = (sys.executable, "-P", "-m", "cli")
 
 
 @click.command()
@@ -48,18 +49,26 @@ def worker(engine: Engine) -> None:
         asyncio.run(work(engine))
 
 
-@click.command()
+@click.command(hidden=True)
 @click.pass_obj
-def run(engine: Engine) -> None:
+def migrate(engine: Engine) -> None:
+    """Make the database, or bring it up to date, as any command that opens it would."""
+    engine.store.close()
+
+
+@click.command()
+def run() -> None:
     """Run the bot, worker and admin, and restart any part that dies. Ctrl+C stops it."""
     import asyncio
+    import subprocess
 
     from engine.logs import start_logging
     from engine.supervisor import NEEDS_SETUP, supervise
 
     start_logging()
     # A wrong key or a newer database is reported once, here, instead of at every restart.
-    engine.store.close()
-    commands = {part: [sys.executable, "-P", "-m", "cli", part] for part in PARTS}
-    if not asyncio.run(supervise(commands)):
+    # In a child, since a migration's imports would more than double this process's memory.
+    if status := subprocess.call([*LIKEME, "migrate"]):
+        sys.exit(status)
+    if not asyncio.run(supervise({part: [*LIKEME, part] for part in PARTS})):
         sys.exit(NEEDS_SETUP)

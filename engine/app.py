@@ -7,10 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from engine.settings import Settings
-
 if TYPE_CHECKING:
     from engine.rewrite.rewriter import Rewriter
+    from engine.settings import Settings
     from engine.store import Store
     from engine.style.profiles import Profiles
 

@@ -1,10 +1,12 @@
 """What an interface asks for, and what it gets back."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from engine.errors import LikemeError
-from engine.settings import RetrieverName
+
+if TYPE_CHECKING:
+    from engine.settings import RetrieverName
 
 MAX_DRAFT_CHARACTERS = 4000
 

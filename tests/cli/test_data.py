@@ -85,6 +85,6 @@ def test_members_loads_no_heavy_library(store):
 import sys
 from cli.main import likeme
 likeme(["members", "--guild", "g"], standalone_mode=False)
-print({"numpy", "sqlite_utils", "torch", "discord"} & sys.modules.keys())
+print({"numpy", "rich", "sqlite_utils", "torch", "discord"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
