@@ -19,6 +19,7 @@ from bot.application import (
 )
 from bot.client import LikemeBot
 from engine.app import Engine
+from engine.models import prepare_together, serving_models
 from engine.stopping import stop_event
 
 # Rewrites take up to eight; the rest keep short reads from queueing behind them.
@@ -41,6 +42,8 @@ def serve(engine: Engine) -> None:
             f"Another bot is already running on {engine.store.home}. Stop that one first."
         ) from error
     with only_bot:
+        # All first, so that none is in memory while another is converted.
+        prepare_together(serving_models(engine.settings), engine.settings.cache)
         engine.rewriter.warm()
         engine.rewriter.warm("headline")
         try:

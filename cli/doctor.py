@@ -36,7 +36,7 @@ async def _report(engine: Engine) -> bool:
 async def _findings(engine: Engine) -> AsyncIterator[Finding]:
     from bot.diagnosis import Finding, diagnose
     from engine.device import gpu_problem
-    from engine.models import missing_models
+    from engine.models import missing, names, serving_models
     from engine.store.servers import Servers
 
     settings, servers = engine.settings, None
@@ -46,10 +46,10 @@ async def _findings(engine: Engine) -> AsyncIterator[Finding]:
     except LikemeError as error:
         yield Finding("problem", str(error))
 
-    if missing := missing_models(settings):
+    if wanted := missing(serving_models(settings), settings.cache):
         yield Finding(
             "warning",
-            f"Not downloaded yet: {', '.join(missing)}. `likeme demo` or the bot's first start "
+            f"Not downloaded yet: {names(wanted)}. `likeme demo` or the bot's first start "
             "gets them, which needs a connection to huggingface.co.",
         )
     else:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from itertools import batched
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +14,7 @@ from safetensors.torch import save_file
 from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
 from transformers.models.roberta.modeling_roberta import RobertaPooler
 
+from engine.memory import release_memory
 from engine.rewrite.edits import KnownEdits
 from engine.rewrite.shortlist import taught_words, vocabulary_map
 from engine.training.corpus import rewording_pairs
@@ -77,8 +79,9 @@ def convert(
 
 
 if __name__ == "__main__":
-    kind, base, folder, *adapter = sys.argv[1:]
     try:
-        convert(kind, base, Path(folder), Path(adapter[0]) if adapter else None)
+        for kind, base, folder, adapter in batched(sys.argv[1:], 4, strict=True):
+            convert(kind, base, Path(folder), Path(adapter) if adapter else None)
+            release_memory()
     except (OSError, ValueError) as error:
         sys.exit(str(error))

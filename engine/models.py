@@ -3,6 +3,7 @@
 import hashlib
 import subprocess
 import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -46,27 +47,39 @@ def wording_model(settings: Settings) -> Model:
     return Model("writer", settings.model, shipped_adapter(settings.model))
 
 
-def missing_models(settings: Settings) -> list[str]:
-    needed = (wording_model(settings), HEADLINE, MEANING)
-    missing = (model.base for model in needed if not model.folder(settings.cache).exists())
-    return list(dict.fromkeys(missing))
+def serving_models(settings: Settings) -> list[Model]:
+    return [wording_model(settings), MEANING, HEADLINE]
+
+
+def missing(models: Iterable[Model], cache: Path) -> list[Model]:
+    return [model for model in models if not model.folder(cache).exists()]
+
+
+def names(models: Iterable[Model]) -> str:
+    return " and ".join(dict.fromkeys(model.base for model in models))
 
 
 def prepare(model: Model, cache: Path) -> Path:
     """The folder of the converted model, made on first use."""
-    folder = model.folder(cache)
-    if folder.exists():
-        return folder
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            note(f"Downloading and converting {model.base}. This happens once.")
-            # A child process, so that torch's memory never stays in the one that serves.
-            command = [sys.executable, "-P", "-m", "engine.convert", model.kind, model.base]
-            command += [str(path) for path in (folder, model.adapter) if path]
-            if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
-                raise LikemeError(
-                    f"Could not prepare the model {model.base}. Check its name, the connection "
-                    f"to huggingface.co and the free space in {cache}, then try again."
-                )
-    return folder
+    prepare_together([model], cache)
+    return model.folder(cache)
+
+
+def prepare_together(models: Sequence[Model], cache: Path) -> None:
+    """Importing torch takes longer than a conversion, so one process makes all that are missing."""
+    if not missing(models, cache):
+        return
+    (cache / "models").mkdir(parents=True, exist_ok=True)
+    with FileLock(cache / "models" / "converting.lock"):
+        if not (wanted := missing(models, cache)):
+            return
+        note(f"Downloading and converting {names(wanted)}. This happens once.")
+        # A child process, so that torch's memory never stays in the one that serves.
+        command = [sys.executable, "-P", "-m", "engine.convert"]
+        for model in wanted:
+            command += [model.kind, model.base, str(model.folder(cache)), str(model.adapter or "")]
+        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
+            raise LikemeError(
+                f"Could not prepare the model {names(missing(wanted, cache)[:1])}. Check its name, "
+                f"the connection to huggingface.co and the free space in {cache}, then try again."
+            )

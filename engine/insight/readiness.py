@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engine.app import Engine
 from engine.heartbeat import pulse
-from engine.models import missing_models
+from engine.models import missing, serving_models
 from engine.settings import Settings
 from engine.store import Origin
 from engine.store.census import Holding
@@ -52,7 +52,7 @@ def checklist(engine: Engine, guild: str, holdings: Mapping[str, Holding]) -> li
             "`likeme run` starts both, and this admin.",
         ),
         Step(
-            not missing_models(settings),
+            not missing(serving_models(settings), settings.cache),
             "Download the models",
             "The first rewrite does that. Try one in the Playground.",
         ),
@@ -72,7 +72,7 @@ def checklist(engine: Engine, guild: str, holdings: Mapping[str, Holding]) -> li
             "Upload members' data packages, or record Discord's permission.",
         ),
         Step(
-            bool(settings.llm_url and settings.llm_model),
+            settings.has_llm,
             "Optional: set an LLM for TICL",
             "Put `LIKEME_LLM_URL` and `LIKEME_LLM_MODEL` in `.env`.",
         ),

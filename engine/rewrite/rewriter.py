@@ -10,6 +10,7 @@ from engine.headline.choice import choose_titles
 from engine.headline.flan import TitleProposer
 from engine.headline.job import TitleJob, title_job
 from engine.headline.profiles import TitleProfiles
+from engine.models import MEANING, prepare_together, wording_model
 from engine.rewrite.check import copies_history, has_stray_word, meaning_faults
 from engine.rewrite.facts import changed_fact
 from engine.rewrite.flan import FlanProposer
@@ -66,6 +67,7 @@ class Rewriter:
             if task == "headline":
                 self.local[task] = ServerModels(TitleProposer(settings), store, most, task)
             else:
+                prepare_together([wording_model(settings), MEANING], settings.cache)
                 self.meaning = MeaningModel(settings)
                 self.local[task] = self._rag or ServerModels(FlanProposer(settings), store, most)
 

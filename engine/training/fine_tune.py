@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from engine.app import Engine
+from engine.memory import release_memory
 from engine.models import shipped_adapter
 from engine.rewrite.flan import FlanProposer
 from engine.rewrite.meaning import MeaningModel
@@ -12,7 +13,7 @@ from engine.rewrite.server_models import ServerModels
 from engine.store.jobs import Options
 from engine.training.origins import trainable
 from engine.training.recipes import History, Recipe, Run, recipe_for
-from engine.training.resources import release_memory, require_memory
+from engine.training.resources import require_memory
 from engine.training.server_pairs import LessonMaker, Lessons
 from engine.training.tuning import Judgement, Plan, Tuning
 from engine.training.wording_pairs import Pair

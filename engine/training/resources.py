@@ -1,7 +1,5 @@
 """What training needs of this machine, and what the machine has to spare."""
 
-import ctypes
-import gc
 import json
 import shutil
 import subprocess
@@ -44,13 +42,6 @@ def _room_in_cgroups() -> Iterator[int]:
                 room = int((folder / limit).read_text()) - int((folder / used).read_text())
                 counts = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
                 yield room + int(counts.get(cached, 0))
-
-
-def release_memory() -> None:
-    """Between a job's stages. glibc keeps what was freed, and the next stage would add to it."""
-    gc.collect()
-    with suppress(AttributeError, OSError, TypeError):  # another C library
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def weight_count(base: str) -> int:

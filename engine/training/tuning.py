@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from engine.app import Engine
+from engine.memory import release_memory
 from engine.store.jobs import Options
 from engine.store.registry import Card, Registry
 from engine.training.cluster import Train, train_on_cluster
 from engine.training.origins import Material
 from engine.training.recipes import History, Run, Step
-from engine.training.resources import release_memory
 from engine.training.tracking import track
 from engine.training.workspace import Workspace
 
