@@ -1,7 +1,10 @@
 """Whether a rewording says the same, judged by a small entailment model tuned for the job."""
 
 from collections.abc import Sequence
-from itertools import count
+from concurrent.futures import ThreadPoolExecutor
+from itertools import batched, chain, count
+from math import ceil
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -31,6 +34,7 @@ class MeaningModel:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._head = load_file(folder / "head.safetensors")
         self._encoder = ctranslate2.Encoder(str(folder), inter_threads=WORKERS, intra_threads=1)
+        self._threads = ThreadPoolExecutor(WORKERS)  # the encoder's one call blocks
 
     def sameness(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each (draft, candidate) of protected text, the chance that they mean the same."""
@@ -40,9 +44,14 @@ class MeaningModel:
         chances = dict.fromkeys(tokens, 0.0)
         waiting = [pair for pair in tokens if len(tokens[pair]) <= MAX_TOKENS]
         waiting.sort(key=lambda pair: len(tokens[pair]))
-        for start in range(0, len(waiting), BATCH):
-            batch = waiting[start : start + BATCH]
-            pooled = self._encoder.forward_batch([tokens[pair] for pair in batch]).pooler_output
-            odds = np.exp(np.asarray(pooled) @ self._head["weight"].T + self._head["bias"])
-            chances.update(zip(batch, (odds[:, SAME] / odds.sum(axis=1)).tolist(), strict=True))
+        size = min(BATCH, ceil(len(waiting) / WORKERS)) or 1  # so that every worker has some
+        found = self._threads.map(
+            self._chances, batched(map(tokens.get, waiting), size, strict=False)
+        )
+        chances.update(zip(waiting, chain.from_iterable(found), strict=True))
         return [chances.get(pair, 1.0) for pair in read]
+
+    def _chances(self, batch: Sequence[Any]) -> list[float]:
+        pooled = self._encoder.forward_batch(list(batch)).pooler_output
+        odds = np.exp(np.asarray(pooled) @ self._head["weight"].T + self._head["bias"])
+        return list((odds[:, SAME] / odds.sum(axis=1)).tolist())
