@@ -1,7 +1,8 @@
 """Putting stock formal phrases plainly, only where the sentence stays grammatical."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import regex
@@ -39,7 +40,15 @@ CONTEXTS = {
     "as a verb with an object": (VERB_DUE, OBJECT),
     "in the past with an object": (PAST_DUE, OBJECT),
 }
+CHOICE = regex.compile(r"[()]")
 ARTICLE = regex.compile(r"(?r)\b([Aa])n? \Z")
+
+
+def spelled_out(formal: str) -> Iterator[str]:
+    """A row's phrases. "I (most|) humbly (ask|request)" stands for four."""
+    for phrase in formal.split("; "):
+        for parts in product(*(part.split("|") for part in CHOICE.split(phrase))):
+            yield " ".join("".join(parts).split())
 
 
 @cache
@@ -49,7 +58,7 @@ def _table() -> tuple[Variants, dict[Group, str]]:
         heading, *rows = section.splitlines()
         before, after, clause = map(regex.compile, (*CONTEXTS[heading[1:-1]], AFTER_THAT))
         for formal, _, everyday in (row.partition(" =") for row in rows):
-            for form in formal.split("; "):
+            for form in spelled_out(formal):
                 # With a word after it, a phrase contracts as it would in a sentence.
                 forms = tuple({form, contract(f"{form} x")[:-2]})
                 # In "I regret that decision" and "I believe that", "that" opens no clause.

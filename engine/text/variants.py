@@ -41,10 +41,14 @@ def group(forms: str, before: str = "", after: str = "") -> Group:
 class Variants:
     def __init__(self, groups: Iterable[Group]) -> None:
         self.groups = tuple(groups)
-        self._by_first_word: dict[str, list[tuple[str, Group]]] = defaultdict(list)
-        entries = [(form, group) for group in self.groups for form in group.forms]
-        for form, owner in sorted(entries, key=lambda entry: -len(entry[0])):
-            self._by_first_word[form.split()[0].lower()].append((form, owner))
+        self._entries: dict[str, list[tuple[str, Group]]] = defaultdict(list)
+        for owner in self.groups:
+            for form in owner.forms:
+                self._entries[form.lower()].append((form, owner))
+        lengths = defaultdict(set)
+        for form in self._entries:
+            lengths[form.split()[0].rstrip(",")].add(len(form))
+        self._lengths = {first: sorted(found, reverse=True) for first, found in lengths.items()}
         # A request swaps forms in the same few sentences many times over.
         self._found_in = lru_cache(maxsize=64)(lambda sentence: list(self.find(sentence)))
 
@@ -56,16 +60,16 @@ class Variants:
         taken = 0
         for token in TOKEN.finditer(text):
             start = token.start()
-            for form, owner in self._by_first_word.get(token[0].lower(), ()):
-                end = start + len(form)
-                if (
-                    start >= taken
-                    and text[start:end].lower() == form.lower()
-                    and not WORD_CONTINUES.match(text, end)
-                    and owner.fits(text, start, end)
-                ):
-                    taken = end
-                    yield start, form, owner
+            for length in self._lengths.get(token[0].lower(), ()):
+                for form, owner in self._entries.get(text[start : start + length].lower(), ()):
+                    end = start + len(form)
+                    if (
+                        start >= taken
+                        and not WORD_CONTINUES.match(text, end)
+                        and owner.fits(text, start, end)
+                    ):
+                        taken = end
+                        yield start, form, owner
 
     def swap(self, sentence: str, choose: Callable[[str, Group], str]) -> str:
         """Replace each form with the chosen one, except in names, titles and acronyms."""
