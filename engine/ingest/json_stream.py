@@ -64,7 +64,8 @@ class JsonStream:
     def names(self) -> Iterator[str]:
         """The keys of the object that comes next. The caller reads the value after each."""
         for _ in self._elements("{", "}"):
-            key = self.value()
+            if not isinstance(key := self.value(), str):
+                raise _invalid("expecting a name in quotes")
             self._take(":")
             yield key
 

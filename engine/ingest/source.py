@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,6 +17,12 @@ from engine.ingest import limits
 from engine.ingest.reading import BadFileError
 
 GZIP_SIGNATURE = b"\x1f\x8b"
+DAMAGE: tuple[type[Exception], ...] = (gzip.BadGzipFile, zipfile.BadZipFile, EOFError)
+DAMAGE += (zlib.error, lzma.LZMAError)
+with suppress(ImportError):  # Python may be built without it
+    from compression.zstd import ZstdError
+
+    DAMAGE += (ZstdError,)
 
 
 @dataclass
@@ -52,7 +59,7 @@ class Source:
                 gzipped = raw.read(len(GZIP_SIGNATURE)) == GZIP_SIGNATURE
                 raw.seek(0)
                 yield cast(IO[bytes], gzip.GzipFile(fileobj=raw, mode="rb")) if gzipped else raw
-        except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError) as error:
+        except DAMAGE as error:
             raise damaged(self.path, error) from error
         except OSError as error:
             raise unreadable(self.path, error) from error

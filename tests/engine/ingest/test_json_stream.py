@@ -48,3 +48,9 @@ def test_a_record_over_the_limit_is_refused_without_reading_it_all(record):
     with small_window(), pytest.raises(BadRecordError, match="over the limit"):
         list(JsonStream(text).objects())
     assert text.tell() <= 1200
+
+
+@pytest.mark.parametrize("key", ["{}", "[]", "null"])
+def test_a_key_that_is_no_string_is_refused(key):
+    with pytest.raises(BadRecordError, match="expecting a name"):
+        next(JsonStream(io.StringIO(f"{{{key}: 1}}")).names())

@@ -115,3 +115,13 @@ def test_an_unfinished_download_is_named(zipped, run):
     file = zipped(package())
     file.write_bytes(file.read_bytes()[:900])
     assert "package.zip: the archive is damaged or cut short" in run(file).problems[0]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA, zipfile.ZIP_ZSTANDARD])
+def test_a_damaged_entry_is_named(tmp_path, run, method):
+    file = tmp_path / "chat.zip"
+    with zipfile.ZipFile(file, "w", method) as archive:
+        archive.writestr("chat.txt", "".join(f"line {number}\n" for number in range(999)))
+    whole = file.read_bytes()
+    file.write_bytes(whole[:50] + b"\xff" * 40 + whole[90:])
+    assert "the archive is damaged" in run(file, member=ANA).problems[0]
