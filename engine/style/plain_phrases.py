@@ -17,7 +17,8 @@ DETERMINER = r"the|my|your|our|his|her|their|this|these|those"
 OBJECT = rf" (?:{DETERMINER}|an?|some\w*|any\w*|more|it|them|me|you|us|what|how|why|X\d+)\b"
 CLAUSE = (
     rf" (?:{SUBJECT}|he|she|it|there)\b"
-    r"| (?!is|was)(?:\S+ ){1,3}(?:is|are|was|were|will|has|have|must|can|should|may|would)"
+    r"| (?!is|was)(?:\S+ ){1,3}(?:is|are|was|were|will|has|have|had|must|can|[cw]ould"
+    r"|should|may|might)"
 )
 AFTER_THAT = rf"{CLAUSE}| (?:{DETERMINER}|an?|all|(?:some|any|every)\w+|several)\b"
 VERB_DUE = (
@@ -40,6 +41,12 @@ CONTEXTS = {
     "as a verb with an object": (VERB_DUE, OBJECT),
     "in the past with an object": (PAST_DUE, OBJECT),
 }
+WRITER = regex.compile(r"(?i)\b(?:I|we)\b")
+# In "I thank you and will write", the second verb leans on a subject that "thanks" lacks.
+LEANING = regex.compile(
+    r"(?<=\b(?:and|but) )(?=(?:am|will|shall|would|hope|look forward|wish|trust|apologi[sz]e"
+    r"|promise|appreciate|thank|have (?:every|the utmost|since|now)) )"
+)
 CHOICE = regex.compile(r"[()]")
 ARTICLE = regex.compile(r"(?r)\b([Aa])n? \Z")
 
@@ -81,5 +88,8 @@ def _swap(sentence: str, is_theirs: Callable[[str], bool]) -> str:
         if is_theirs(form) or (written[1:] != form[1:] if start == 0 else written != form):
             continue
         head = ARTICLE.sub(r"\1n " if new[:1] in "aeiou" else r"\1 ", text[:start])
-        text = head + (new + text[start + len(form) :]).lstrip()
+        rest = text[start + len(form) :]
+        if (writer := WRITER.match(form)) and not WRITER.search(new):
+            rest = LEANING.sub(f"{writer[0]} ", rest, count=1)
+        text = head + (new + rest).lstrip()
     return text[:1].upper() + text[1:]

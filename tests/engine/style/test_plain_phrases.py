@@ -18,6 +18,10 @@ from engine.style.plain_phrases import put_plainly
         ("It's a considerably better plan.", "It's a much better plan."),
         ("Please discard it.", "Please throw it out."),
         ("We thank you for your patience.", "Thanks for your patience."),
+        ("We thank you for it and will write.", "Thanks for it and we will write."),
+        ("It's a genuine pleasure to meet you.", "It's great to meet you."),
+        ("It is a delight to meet you.", "It's great to meet you."),
+        ("Alas, it broke.", "Sadly, it broke."),
         (
             "Should you need a lift, do not hesitate to ask.",
             "If you need a lift, feel free to ask.",
@@ -47,6 +51,9 @@ def test_stock_phrases_are_put_plainly(stiff, plain):
         "You'll be held responsible.",
         "I'm solely responsible.",
         "To whom should I write?",
+        "I must have left it at home.",
+        "I can't believe that it works.",
+        "Thanks in advance.",
     ],
 )
 def test_the_same_words_in_another_role_stay(sentence):
