@@ -20,6 +20,8 @@ OPENS = r"(?<=^|[.!?] ?)"
 NOT_A_NOUN = r"(?<!(?i:\b(?:a|an|the|this|that|what|which|some|any|one|every|same|of|your|my) ))"
 # "Both of you are" and "Sam and I will" do not contract.
 SUBJECT = r"(?<!(?i:\b(?:of|with|for|to|about|on|in|from) )|(?:[A-Z]\w+|you) (?:and|or) )"
+# In "how glad I am for you" and "where it is on the map" the verb stands for a missing word.
+WHOLE = r"(?:(?<!(?i:\b(?:how \w+|where|who|as \w+ as|than) ))|(?=\w+ (?:will|\w+ \w+ing)\b))"
 STRESSED = r"(?! (?:now|too|today|right now|and|or|but|at|when|if|though)\b)"
 NOT_PERFECT = r"(?! (?:been|got|had|gone|taken|become|come|happened|changed|\w+ (?:been|got))\b)"
 PARTICIPLE_NEXT = (
@@ -41,7 +43,7 @@ CONTRACTIONS = Variants(
         group("here is|here's|heres", r"(?<=^|[.!?,:] ?|\b(?:and|but|so) )", r" \S"),
         group("let us|let's|~lets", OPENS, r"(?! know) [a-z]"),
         *(
-            group(forms, SUBJECT, STRESSED + r"(?<!will(?= not)) \S")
+            group(forms, SUBJECT + WHOLE, STRESSED + r"(?<!will(?= not)) \S")
             for forms in (
                 "I am|I'm|im",
                 "you are|you're|youre",
@@ -55,7 +57,7 @@ CONTRACTIONS = Variants(
             )
         ),
         *(
-            group(forms, SUBJECT, STRESSED + NOT_PERFECT + r" \S")
+            group(forms, SUBJECT + WHOLE, STRESSED + NOT_PERFECT + r" \S")
             for forms in (
                 "it is|it's|~its",
                 "that is|that's|thats",
