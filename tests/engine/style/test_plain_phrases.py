@@ -1,6 +1,7 @@
 import pytest
 
-from engine.style.plain_phrases import put_plainly
+from engine.rewrite.facts import days, numbers
+from engine.style.plain_phrases import TABLE, put_plainly, spelled_out
 
 
 @pytest.mark.parametrize(
@@ -12,7 +13,7 @@ from engine.style.plain_phrases import put_plainly
         ("I'm unable to attend on Friday.", "I can't make it on Friday."),
         ("We need to purchase a tent.", "We need to buy a tent."),
         ("That's an excellent idea.", "That's a great idea."),
-        ("It's a costly habit.", "It's an expensive habit."),
+        ("It's an enjoyable game.", "It's a fun game."),
         ("We seldom dine at 7.", "We rarely dine at 7."),
         ("Might I trouble you for transportation?", "Could I get transportation?"),
         ("It's a considerably better plan.", "It's a much better plan."),
@@ -70,3 +71,23 @@ def test_a_longer_phrase_is_not_half_replaced():
     apology, news = (put_plainly(draft, lambda _: False) for draft in drafts)
     assert apology == "I'm really sorry for it."
     assert news.endswith("tell you all that it works.")
+
+
+def test_choices_stand_for_every_combination():
+    assert sorted(spelled_out("I (most|) humbly (ask|beg); pray")) == [
+        "I humbly ask",
+        "I humbly beg",
+        "I most humbly ask",
+        "I most humbly beg",
+        "pray",
+    ]
+
+
+def test_no_row_adds_or_loses_a_fact():
+    rows = (row.partition(" =") for row in TABLE.read_text("utf-8").splitlines())
+    assert [
+        (form, plain)
+        for formal, equals, plain in rows
+        for form in spelled_out(formal)
+        if equals and (numbers(form), days(form)) != (numbers(plain), days(plain))
+    ] == []
