@@ -11,6 +11,7 @@ from engine.rewrite.meaning import as_read
 from engine.training.corpus import (
     Judged,
     Rewording,
+    read_close_rewordings,
     read_free_rewordings,
     read_judged_rewordings,
     read_rewordings,
@@ -22,7 +23,8 @@ from engine.training.recipes import Run
 # One in so many is kept for choosing the check's thresholds.
 HELD_BACK = 6
 FIRST_EPOCHS = 2
-SECOND_SHARE = 0.6
+# Of each stage's change. Part of the way does better on held-back wordings than either end.
+SHARES = (1, 0.6, 1, 0.5)
 ROWS_REHEARSED = 700
 
 
@@ -30,31 +32,54 @@ def taught[Row](rows: list[Row]) -> list[Row]:
     return [row for place, row in enumerate(rows) if place % HELD_BACK]
 
 
-def own_slips(written: list[Rewording], rng: random.Random) -> list[Judged]:
-    pairs = judged_pairs(rng.sample(written, ROWS_REHEARSED), rng) + [
+def shuffled(judged: list[list[Judged]], rehearsed: list[Rewording], seed: int) -> list[Judged]:
+    rng = random.Random(seed)
+    pairs = judged_pairs(rehearsed, rng) + [
         Judged(as_read(draft), as_read(candidate), same)
-        for rivals in taught(read_judged_rewordings())
+        for rivals in judged
         for draft, candidate, same in rivals
     ]
     return rng.sample(pairs, len(pairs))
 
 
+def with_right_ones(judged: list[list[Judged]]) -> list[list[Judged]]:
+    """A right wording beside the wrong ones shows that the change itself is not the fault."""
+    plain = dict(read_close_rewordings())
+    return judged + [
+        [Judged(draft, plain[draft], True)]
+        for rivals in judged
+        if (draft := rivals[0].draft) in plain and not all(one.same for one in rivals)
+    ]
+
+
+def stages() -> list[list[Judged]]:
+    """Slips written for the purpose, and then Flan-T5's own, which are unlike them."""
+    rows, free, rng = read_rewordings(), taught(read_free_rewordings()), random.Random(0)
+    written = rows + 2 * free
+    first, second, third = map(read_judged_rewordings, ("first", "second", "third"))
+    return [
+        [pair for _ in range(FIRST_EPOCHS) for pair in judged_pairs(written, rng)],
+        shuffled(taught(first), rng.sample(written, ROWS_REHEARSED), 1),
+        shuffled(with_right_ones(first + second), free + rng.sample(rows, ROWS_REHEARSED), 2),
+        shuffled(with_right_ones(third), free + rng.sample(rows, ROWS_REHEARSED), 3),
+    ]
+
+
 @click.command()
 @click.option("--output", default=MEANING.adapter, type=click.Path(path_type=Path))
 def main(output: Path) -> None:
-    written = read_rewordings() + 2 * taught(read_free_rewordings())
-    first, rng = output.with_suffix(".first"), random.Random(0)
-    if not first.exists():
-        pairs = [pair for _ in range(FIRST_EPOCHS) for pair in judged_pairs(written, rng)]
-        train_meaning(MEANING.base, pairs, first)
-
-    # Flan-T5's own slips are unlike those that were written for the purpose.
-    train_meaning(MEANING.base, own_slips(written, random.Random(1)), output, Run(start=first))
-    # Part of the way back, since the second stage alone refuses too many free rewordings.
-    before, after = load_file(first), load_file(output)
-    blend = {name: before[name].lerp(after[name], SECOND_SHARE) for name in after}
-    save_file(blend, output, metadata={"scale": str(float(LORA_SCALE))})
-    first.unlink()
+    start = None
+    for number, (pairs, share) in enumerate(zip(stages(), SHARES, strict=True)):
+        result = output.with_name(f"{output.stem}-{number}.stage")
+        if not result.exists():
+            train_meaning(MEANING.base, pairs, result, Run(start=start))
+            before, after = load_file(start or result), load_file(result)
+            blend = {name: before[name].lerp(after[name], share) for name in after}
+            save_file(blend, result, metadata={"scale": str(float(LORA_SCALE))})
+        start = result
+    result.replace(output)
+    for earlier in output.parent.glob(f"{output.stem}-*.stage"):
+        earlier.unlink()
 
 
 if __name__ == "__main__":

@@ -16,8 +16,15 @@ from engine.training.wording_pairs import PairMaker, clean_sentences
 
 EXAMPLES_OF_EACH_AUTHOR = 3
 # Free rewordings teach the phrases. Close ones, after them, teach it to leave the rest alone.
-# Each stage has its part of the close ones, its epochs and its learning rate.
-STAGES = [(None, 4, 1e-3), ("first", 3, 8e-4), ("second", 1, 1e-3)]
+# Each stage has a pattern for its parts of the close ones, its epochs and its learning rate.
+STAGES = [
+    (None, 4, 1e-3),
+    ("first", 3, 8e-4),
+    ("second", 1, 1e-3),
+    ("[fs]*", 1, 1e-3),
+    ("third", 1, 5e-4),
+]
+CLOSE_REHEARSED = 2500  # beside the third part
 ROWS_REHEARSED = 700
 SENTENCES_REHEARSED = 500
 
@@ -44,7 +51,10 @@ def main(corpora: tuple[Path, ...], output: Path) -> None:
                         rng.sample(rows, ROWS_REHEARSED),
                         rng.sample(sentences, SENTENCES_REHEARSED),
                     )
-                    pairs += PairMaker(*some, examples, rng, read_close_rewordings(part)).epoch()
+                    close = read_close_rewordings(part)
+                    if part == "third":
+                        close += rng.sample(read_close_rewordings("second"), CLOSE_REHEARSED)
+                    pairs += PairMaker(*some, examples, rng, close).epoch()
                 else:
                     pairs += PairMaker(rows, sentences, examples, rng).epoch()
             recipe = replace(WORDING_RECIPE, learning_rate=learning_rate)

@@ -11,10 +11,10 @@ from engine.text.canonical import canonical, standardise
 from engine.text.english import is_common, rank, words
 from engine.text.sentences import split_sentences
 
-MIN_SAMENESS = 0.2
+MIN_SAMENESS = 0.25
 # Where a negation came or went with the wording, as in "no problems" and "all good".
 MIN_SAMENESS_IN_DOUBT = 0.65
-MOST_SAMENESS = 0.94  # the model is seldom surer, so a wording that needs more is refused unread
+MOST_SAMENESS = 0.95  # the model is seldom surer, so a wording that needs more is refused unread
 COPIED_RUN = 6
 # Six words this common ("let me know if you need") are nobody's secret.
 STOCK_RANK = 200

@@ -6,21 +6,21 @@ edits that no training pair has. A logistic regression on model-labelled wording
 
 import math
 
-# Log-odds that a wording is natural and says the same.
-BASE = 1.17
-PER_SAMENESS_LOGIT = 0.52
-PER_CONFIDENCE = 0.27
-PER_UNFAMILIAR_EDIT = -0.62
+# Log-odds that a wording is natural and says the same, as scripts/fit_doubt.py prints them.
+BASE = 0.79
+PER_SAMENESS_LOGIT = 0.85
+PER_CONFIDENCE = 0.24
+PER_UNFAMILIAR_EDIT = -0.41
 MOST_EDITS_COUNTED = 2
 # The chance that it needs. The more there is to gain, the more risk a wording is worth.
-CHANCE_IF_RELAXED, CHANCE_IF_STIFF = 0.92, 0.8
-LESS_FOR_A_FORMAL_WORD = 0.1
-LEAST_CHANCE = 0.6
+CHANCE_IF_RELAXED, CHANCE_IF_STIFF = 0.92, 0.85
+LESS_FOR_A_FORMAL_WORD = 0.3
+LEAST_CHANCE = 0.65
 
 
-def least_sameness(confidence: float, unfamiliar_edits: int, stiff: bool, shed: float) -> float:
-    """`shed` is the formality that the wording takes out of the sentence."""
-    eased = max(CHANCE_IF_STIFF - LESS_FOR_A_FORMAL_WORD * max(shed, 0), LEAST_CHANCE)
+def least_sameness(confidence: float, unfamiliar_edits: int, stiff: bool, gain: float) -> float:
+    """`gain` is the formality that the wording takes out, and that nothing safer would."""
+    eased = max(CHANCE_IF_STIFF - LESS_FOR_A_FORMAL_WORD * max(gain, 0), LEAST_CHANCE)
     chance = eased if stiff else CHANCE_IF_RELAXED
     edits = min(unfamiliar_edits, MOST_EDITS_COUNTED)
     known = BASE + PER_CONFIDENCE * confidence + PER_UNFAMILIAR_EDIT * edits

@@ -6,7 +6,7 @@ So small a model slips in ways that read well: "anniversary" becomes "birthday",
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +37,7 @@ UNDERSTOOD = frozenset("i i'm i've it it's the there are do does have has".split
 OFTEN_CHANGED = 0.4
 # In the units of the model's log-probability.
 UNFAMILIAR_COST = 0.5
+SWAP_COST = 1.5  # so that losing a formal word is no reason to keep such a slip
 CURT_COST = 2.5  # a request that became an order
 LARGEST_UNDONE = 2
 
@@ -117,16 +118,18 @@ class KnownEdits:
     def save(self, folder: Path) -> None:
         (folder / "edits.json").write_text(json.dumps(vars(self)), "utf-8")
 
-    def vet(self, source: str, beam: Wording, stiff: bool = True) -> Iterator[Wording]:
+    def vet(
+        self, source: str, beam: Wording, stiff: bool = True, plainly: Callable[[str], str] = str
+    ) -> Iterator[Wording]:
         """The beam, and then the beam with small slips undone, each with the doubt that it raises.
 
-        `stiff` says that the draft's sentence was formal.
+        `stiff` says that the draft's sentence was formal, and `plainly` is what any wording gets.
         """
         before, after = tokens(source), tokens(beam.text)
         edits = list(edits_between(before, after))
         if edits and not any(edit.removed for edit in edits):
             return  # more words, and nothing put more simply
-        strange = [edit for edit in edits if not self._is_familiar(edit, stiff)]
+        strange = self.unfamiliar(edits, stiff)
         swaps = [edit for edit in strange if is_small_swap(edit, before, after)]
         versions = {beam.text: len(strange)}
         versions[undone(swaps, source, beam.text)] = len(strange) - len(swaps)
@@ -135,8 +138,13 @@ class KnownEdits:
             if (stiff or not unfamiliar) and not breaks_grammar(source, text):
                 curt = "please" in before and "please" not in after and "?" not in text
                 confidence = beam.confidence - UNFAMILIAR_COST * len(strange) - CURT_COST * curt
-                needed = least_sameness(beam.confidence, unfamiliar, stiff, self.shed(source, text))
+                confidence -= SWAP_COST * (len(swaps) if text == beam.text else 0)
+                gain = self.shed(plainly(source), plainly(text))
+                needed = least_sameness(beam.confidence, unfamiliar, stiff, gain)
                 yield Wording(mended(source, text), confidence, needed)
+
+    def unfamiliar(self, edits: Iterable[Edit], stiff: bool) -> list[Edit]:
+        return [edit for edit in edits if not self._is_familiar(edit, stiff)]
 
     def formality(self, text: str) -> float:
         """Its formal words, each counted by how often rewordings change it."""

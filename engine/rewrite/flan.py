@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,15 +51,26 @@ def least_confidence(sentence: str) -> float:
     return -(3 + 0.2 * len(sentence.split()) + 2 * len(formal_phrases(sentence)))
 
 
+def likely(source: str, beams: list[Wording]) -> list[Wording]:
+    best = max((beam.confidence for beam in beams), default=0)
+    floor = max(best - BEAM_MARGIN, least_confidence(source))
+    return [beam for beam in beams if beam.confidence >= floor]
+
+
 def uses(profile: Profile, phrase: str) -> bool:
     counts, run = profile.habits.tally["word"], words(phrase)
     return min(counts[word] for word in run) >= MIN_USES and profile.has_written(run)
 
 
+def is_stiff(draft: str, plain: str, edits: KnownEdits) -> bool:
+    formality = max(plain != draft, len(formal_phrases(draft))) + edits.formality(draft)
+    return formality >= max(STIFF_FORMALITY, STIFF_SHARE * len(draft.split()))
+
+
 class Step(NamedTuple):
     sentence: Sentence
     masked: Masked | None  # None if it is not English
-    prompts: dict[str, str]  # by source: the masked text and, if it differs, that put plainly
+    prompts: dict[str, str]  # by source: the masked text put plainly, and perhaps as it was
     plainly: Callable[[str], str]
     is_formal: bool  # the member
 
@@ -98,12 +109,14 @@ class FlanProposer:
 
     def _step(self, sentence: Sentence, job: Job, examples: list[str]) -> Step:
         keeps_formal = job.profile.habits.is_formal or not self._with_table
-        plainly = (
-            str if keeps_formal else partial(put_plainly, is_theirs=partial(uses, job.profile))
-        )
+        table = partial(put_plainly, is_theirs=partial(uses, job.profile))
+        plainly = cache(str if keeps_formal else table)
         masked = model_input(sentence)
-        # The model is freer with the draft, and surer once its stock phrases are gone.
-        sources = [masked.text, plainly(masked.text)] if masked else []
+        sources = [plainly(masked.text)] if masked else []
+        # The model is surer once stock phrases are gone, but freer with the draft as it was.
+        wants_more = job.request.alternatives or job.request.attempt
+        if masked and (wants_more or self._edits.formality(sources[0])):
+            sources.append(masked.text)
         prompts = {source: self._prompt(source, job, examples) for source in sources}
         return Step(sentence, masked, prompts, plainly, job.profile.habits.is_formal)
 
@@ -111,22 +124,26 @@ class FlanProposer:
         if not step.masked:
             return Passage(str(step.sentence))
         draft, plain = step.masked.text, step.plainly(step.masked.text)
-        phrases = max(plain != draft, len(formal_phrases(draft)))
-        formality = phrases + self._edits.formality(draft)
-        stiff = formality >= max(STIFF_FORMALITY, STIFF_SHARE * len(draft.split()))
-        beams = self._trusted(draft, written.get(step.prompts[draft], []), stiff)
+        stiff = is_stiff(draft, plain, self._edits)
+
+        def trusted(source: str, plainly: Callable[[str], str] = step.plainly) -> list[Wording]:
+            beams = likely(source, written.get(step.prompts.get(source, ""), []))
+            vetted = (self._edits.vet(source, beam, stiff, plainly) for beam in beams)
+            return [one for versions in vetted for one in versions]
 
         def plainer(wording: Wording, cost: float = 0) -> Wording:
             return Wording(
                 step.plainly(wording.text), wording.confidence - cost, wording.least_sameness
             )
 
-        found = [plainer(beam) for beam in beams]
+        # Where the table leaves nothing formal, the draft's beams serve only as alternatives.
+        spare = plain != draft and not self._edits.formality(plain)
+        beams = trusted(draft, str) if spare else trusted(draft)
+        found = [] if spare else [plainer(beam) for beam in beams]
         if plain != draft:
             # A longer one has mangled a stock phrase, so that the table no longer knows it.
             found = [one for one in found if len(one.text) <= len(plain)]
-            second = self._trusted(plain, written.get(step.prompts[plain], []), stiff)
-            second.append(Wording(plain, UNAIDED_TABLE_CONFIDENCE))
+            second = [*trusted(plain), Wording(plain, UNAIDED_TABLE_CONFIDENCE)]
             found += [plainer(beam, TABLE_COST) for beam in second]
             found += [one._replace(confidence=one.confidence - ALTERNATIVE_COST) for one in beams]
         if step.is_formal:
@@ -142,12 +159,6 @@ class FlanProposer:
             if (text := step.masked.unmask(wording.text))
         ]
         return Passage(str(step.sentence), wordings)
-
-    def _trusted(self, source: str, beams: list[Wording], stiff: bool) -> list[Wording]:
-        best = max((beam.confidence for beam in beams), default=0)
-        floor = max(best - BEAM_MARGIN, least_confidence(source))
-        likely = [beam for beam in beams if beam.confidence >= floor]
-        return [one for beam in likely for one in self._edits.vet(source, beam, stiff)]
 
     def _prompt(self, sentence: str, job: Job, examples: list[str]) -> str:
         if len(self._writer.tokenizer.encode(sentence)) > MAX_SENTENCE_TOKENS:

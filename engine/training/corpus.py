@@ -11,6 +11,7 @@ from engine.style.formality import phrase_table
 from engine.text.spellings import contract
 
 REWORDINGS = Path(__file__).with_name("data") / "wording"
+JUDGED = REWORDINGS.with_name("judged")
 
 
 class Rewording(NamedTuple):
@@ -58,9 +59,9 @@ def read_free_rewordings() -> list[Rewording]:
     return [Rewording(draft, good, good, wrong) for draft, good, wrong in rows]
 
 
-def read_judged_rewordings() -> list[list[Judged]]:
-    """For each draft, what an adapter that had not seen it wrote, with model-labelled verdicts."""
-    lines = REWORDINGS.with_name("judged-rewordings.txt").read_text("utf-8").splitlines()
+def read_judged_rewordings(part: str) -> list[list[Judged]]:
+    """For each draft, what an adapter wrote, with model-labelled verdicts."""
+    lines = (JUDGED / f"{part}.txt").read_text("utf-8").splitlines()
     return [
         [Judged(draft, marked[2:], marked[0] == "+") for marked in candidates]
         for draft, *candidates in (line.split(" | ") for line in lines)

@@ -42,6 +42,13 @@ def test_an_unfamiliar_edit_or_an_unsure_writer_makes_the_meaning_check_stricter
     assert familiar.least_sameness < min(unfamiliar.least_sameness, unsure.least_sameness)
 
 
+def test_a_stiff_sentence_prefers_its_own_word_to_an_unfamiliar_swap():
+    beam = Wording("Applications may buy it.")
+    swapped, undone = KNOWN.vet("Applicants may purchase it.", beam)
+    assert undone.text == "Applicants may buy it."
+    assert undone.confidence > swapped.confidence + 1
+
+
 def test_a_familiar_swap_that_breaks_the_grammar_is_refused():
     known = KnownEdits.learn([("It arrived", "It came")] * 3)
     assert next(known.vet("The box arrived.", Wording("The box came."))).text == "The box came."
