@@ -1,4 +1,4 @@
-"""Slips of grammar that a familiar change of words can cause around it."""
+"""Slips of grammar or sense that a familiar change of words can cause around it."""
 
 import regex
 
@@ -15,6 +15,10 @@ SLIPS = {
     "can't wait to learning": r"\b(?:wait|want|need) to \w{3,}ing\b",
     "could you to feed": r"\b(?:could|can|would) you to\b",
     "can't make it the raid": r"\bmake it (?:\w+'s|the|a|my|your|our) ",
+    "sorry about losing your dog": r"\bsorry (?:about|for) losing\b",
+    "can't wait to hook up": r"\bhook(?:s|ed|ing)? up\b",
+    "the car won't be open": r"\b(?:is|are|be|still|'s|n't) open\b",
+    "a hard situation": r"\bhard (?:situation|circumstance|person|people)",
     "A keyboard? Under $80": r"[.?!] \w",
     "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
