@@ -48,7 +48,8 @@ LEANING = regex.compile(
     r"|promise|appreciate|thank|have (?:every|the utmost|since|now)) )"
 )
 CHOICE = regex.compile(r"[()]")
-ARTICLE = regex.compile(r"(?r)\b([Aa])n? \Z")
+VOWEL_SOUND = regex.compile(r"(?!one\b|eu|us[eu]|uni)[aeiou]|hour|honest")
+ARTICLE = regex.compile(r"(?r)(^A|\ba)n? \Z")  # not the letter in "option A"
 
 
 def spelled_out(formal: str) -> Iterator[str]:
@@ -81,15 +82,20 @@ def put_plainly(sentence: str, is_theirs: Callable[[str], bool]) -> str:
 
 
 def _swap(sentence: str, is_theirs: Callable[[str], bool]) -> str:
-    (phrases, plain), text = _table(), sentence
-    for start, form, owner in reversed(list(phrases.find(sentence))):
-        written, new = sentence[start : start + len(form)], plain[owner]
+    (phrases, plain), done, position, lost = _table(), "", 0, None
+    for start, form, owner in phrases.find(sentence):
+        end, new = start + len(form), plain[owner]
+        written = sentence[start:end]
         # A capital inside a sentence marks a name, as in "the Excellent Adventure".
         if is_theirs(form) or (written[1:] != form[1:] if start == 0 else written != form):
             continue
-        head = ARTICLE.sub(r"\1n " if new[:1] in "aeiou" else r"\1 ", text[:start])
-        rest = text[start + len(form) :]
+        article = r"\1n " if VOWEL_SOUND.match(new or sentence[end:].lstrip()) else r"\1 "
+        done = ARTICLE.sub(article, done + sentence[position:start])
         if (writer := WRITER.match(form)) and not WRITER.search(new):
-            rest = LEANING.sub(f"{writer[0]} ", rest, count=1)
-        text = head + (new + rest).lstrip()
+            lost = lost or (f"{writer[0]} ", len(done))
+        done += new
+        position = end if new else len(sentence) - len(sentence[end:].lstrip())
+    text = done + sentence[position:]
+    if lost:
+        text = LEANING.sub(lost[0], text, count=1, pos=lost[1])
     return text[:1].upper() + text[1:]
