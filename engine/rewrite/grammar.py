@@ -20,6 +20,8 @@ SLIPS = {
     "the car won't be open": r"\b(?:is|are|be|still|'s|n't) open\b",
     "a hard situation": r"\bhard (?:situation|circumstance|person|people)",
     "A keyboard? Under $80": r"[.?!] \w",
+    "hard work and hard work": r"\b(?P<words>\w+(?: \w+)?) and (?P=words)\b",
+    "get there at the gate": r"\bget t?here (?:at|in|to) the\b",
     "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
 SLIP = regex.compile("|".join(SLIPS.values()), regex.IGNORECASE)
