@@ -20,6 +20,8 @@ REQUESTS_A_MINUTE = 12
 BATCH_REQUESTS = 8
 # So that short drafts do not wait for a long one in their batch.
 BATCH_CHARACTERS = 1200
+# At most, so that a steady stream of requests only slows background work.
+GIVE_WAY_SECONDS = 1.0
 
 
 class BusyError(LikemeError):
@@ -65,6 +67,10 @@ class RewriteQueue:
     async def restyle(self, request: Request) -> Rewrite:
         return await self._lanes[request.method].restyle(request)
 
+    async def give_way(self) -> None:
+        """For background work, which would take a core and the interpreter from local rewrites."""
+        await self._lanes["rag"].idle(GIVE_WAY_SECONDS)
+
 
 class _Lane:
     def __init__(self, engine: Engine, batch_size: int) -> None:
@@ -80,6 +86,10 @@ class _Lane:
         if len(self._workers) < WORKERS:
             self._workers.add(asyncio.create_task(self._work()))
         return await result
+
+    async def idle(self, patience: float) -> None:
+        if self._workers:
+            await asyncio.wait(self._workers, timeout=patience)
 
     async def _work(self) -> None:
         while batch := self._next_batch():

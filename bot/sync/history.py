@@ -96,6 +96,7 @@ class History:
                 retry_seconds = FIRST_RETRY_SECONDS
                 self.hold_ups.pop(guild, None)
                 self._wake(guild, {reading.member for reading in advanced})
+                await self._bot.queue.give_way()
 
     async def _step(self, reader: Reader, reading: Reading) -> list[Reading]:
         if reading.progress.cursors is not None:
