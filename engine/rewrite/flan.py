@@ -18,7 +18,7 @@ from engine.rewrite.writer import Writer
 from engine.settings import Settings
 from engine.style.formality import formal_phrases
 from engine.style.habits.tally import MIN_USES
-from engine.style.plain_phrases import put_plainly
+from engine.style.plain_phrases import load_table, put_plainly
 from engine.style.profiles import Profile
 from engine.style.retrievers import Retriever
 from engine.text.english import words
@@ -79,6 +79,7 @@ class FlanProposer:
     def __init__(self, settings: Settings, with_table: bool = True) -> None:
         """Without the table of plain phrases, it shows what the model does by itself."""
         self._with_table, model = with_table, wording_model(settings)
+        load_table()  # now, or each of the first requests would
         self._retriever, self._device = Retriever(settings), serving_device(settings)
         self._load(prepare(model, settings.cache), tuned=model.adapter is not None)
 

@@ -60,7 +60,7 @@ def spelled_out(formal: str) -> Iterator[str]:
 
 
 @cache
-def _table() -> tuple[Variants, dict[Group, str]]:
+def load_table() -> tuple[Variants, dict[Group, str]]:
     plain = {}
     for section in TABLE.read_text("utf-8").split("\n\n"):
         heading, *rows = section.splitlines()
@@ -82,7 +82,7 @@ def put_plainly(sentence: str, is_theirs: Callable[[str], bool]) -> str:
 
 
 def _swap(sentence: str, is_theirs: Callable[[str], bool]) -> str:
-    (phrases, plain), done, position, lost = _table(), "", 0, None
+    (phrases, plain), done, position, lost = load_table(), "", 0, None
     for start, form, owner in phrases.find(sentence):
         end, new = start + len(form), plain[owner]
         written = sentence[start:end]
