@@ -61,8 +61,10 @@ def names(models: Iterable[Model]) -> str:
 
 def prepare(model: Model, cache: Path) -> Path:
     """The folder of the converted model, made on first use."""
-    prepare_together([model], cache)
-    return model.folder(cache)
+    folder = model.folder(cache)  # once, since it hashes the adapter
+    if not folder.exists():
+        prepare_together([model], cache)
+    return folder
 
 
 def prepare_together(models: Sequence[Model], cache: Path) -> None:

@@ -23,7 +23,8 @@ from engine.training.recipes import Run
 # One in so many is kept for choosing the check's thresholds.
 HELD_BACK = 6
 FIRST_EPOCHS = 2
-# Of each stage's change. Part of the way does better on held-back wordings than either end.
+# Of each stage's change. All of the second refuses too many free rewordings, and all of the
+# last tells Flan-T5's slips less well.
 SHARES = (1, 0.6, 1, 0.5)
 ROWS_REHEARSED = 700
 
