@@ -24,13 +24,14 @@ FIT: dict[Face | str, dict[str, float]] = {
 
 # Words that add no claim. "Yes" and "no" would, so they are never brought in.
 OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
-OPENS_A_STATEMENT = "oh+|ah+|eh|well|btw|dude|bro"
+OPENS_A_STATEMENT = "oh|ah|eh|well|btw|dude|bro"
 # Any other cry ("wah", "aiyo", "ugh") is known by its sound, and fits the mood they use it in.
 CRY = regex.compile(r"(?!y[aeu]h?$|ye|huh)[aeiouhwy]{3,6}z?|u+g+h+|o+f+|o+m+g+|w+e+l+p")
 OPENER = regex.compile(r"(?P<word>[A-Za-z]{2,10})(?:,|\.{1,3}|!)? (?=\w)")
 OPENED_ALREADY = regex.compile(
     rf"(?i)(?:{OPENS_A_QUESTION}|{OPENS_A_STATEMENT}|hi|hello|dear|good|happy|thank\w*|congrat\w+"
-    r"|welcome|yes|yeah|no|ok|okay|sure|please|see you|and|but|also|anyway|just so|reminder)\b|\w+,"
+    r"|welcome|yes|yeah|no|ok|okay|sure|please|see you|and|but|also|anyway|just so|reminder)\b"
+    r"|(?:\w+ ){0,2}\w+,"
 )
 KNOWN_SIGN_OFFS = frozenset("la lah lor leh sia da yaar eh man dude bro mate".split())
 LAST_WORD = regex.compile(
@@ -147,9 +148,10 @@ class Flourishes:
         odds: dict[str, float] = {"": self._messages}
         for opening, count in self.openings.items():
             word = opening_word(opening)
-            if face_of(word) and not first.is_question:
+            # A laugh up front, like a lone "Oh.", answers something that a draft may not be about.
+            if face_of(word) and not first.is_question and dice.mood == "cheerful":
                 odds[opening] = count * FIT["laugh"][dice.mood]
-            elif regex.fullmatch(fitting, word):
+            elif regex.fullmatch(fitting, word) and opening[len(word) :] != ". ":
                 odds[opening] = count * FIT["filler"][dice.mood]
         if dice.mood in ("cheerful", "unhappy") and not first.is_question:
             odds |= self._tally.habitual(("cry", dice.mood))

@@ -15,14 +15,35 @@ NUMERAL = regex.compile(r"(?r)(?<=\S )[A-Z][a-z]+ \Z")
 WEEKDAY = regex.compile(r"(?<=\w )(?i:mon|tues|wednes|thurs|fri|satur|sun)days?\b")
 INTERJECTION = r"(?i:yes|yea|yeah|yep|yup|ok|okay|hey|hi|hello|sorry|thanks|oh|well|sure|also|btw)"
 CLAUSE = r"(?:[Ii]|you|u|we|it|they|he|she)\b|[Ii]m\b"
+OPENING_PHRASE = (
+    r"(?i:(?:unfortunate|sad|honest|actual|luck[yi]|personal|apparent|basical|hopeful)ly|anyways?"
+    r"|imo|tbh|fyi|in my opinion|to be honest|by the way|just so you know|heads up|good news|oh no"
+    r"|no (?:problem|worries)|of course|(?:i'?m|i am|so|really) sorry|thank you|all right|alright)"
+)
 MARKS = r"(?P<marks> ?(?:,|\.{2,4}) ?| )"
 PAUSES = {
-    "after an interjection": regex.compile(rf"^{INTERJECTION}{MARKS}(?={CLAUSE}|can|that|do)"),
+    "after an interjection": regex.compile(
+        rf"^(?:{OPENING_PHRASE}|{INTERJECTION}){MARKS}(?={CLAUSE}|can|that|d[oi]|(?:the|my)\b)"
+    ),
     "before a conjunction": regex.compile(
-        rf"(?<=\w \w+){MARKS}(?=but \w|(?:so|and|because|then) (?:{CLAUSE}))"
+        rf"(?<=\w \w+){MARKS}(?=but \w|(?:so|and|because|then|since) (?:{CLAUSE}))"
     ),
 }
 COMMA = regex.compile(r"(?<=[A-Za-z])(?: ?, ?)(?=[A-Za-z])")
+# A sentence's only comma, where it reads as well with none. Several may divide a list.
+SPARE_COMMA = regex.compile(
+    rf"(?P<first>[^,]+[a-z]), (?P<rest>(?:and|but|or|so|because|please) [^,]+)"
+    rf"|(?P<first>(?i:if|when|once) [^,]+[a-z]), (?P<rest>(?:{CLAUSE}|let me|just )[^,]+)"
+    rf"|(?P<first>{OPENING_PHRASE}|{INTERJECTION}), (?P<rest>[^,]+)"
+)
+# One that joins two whole sentences, and that a stop can replace.
+SPLICE = regex.compile(
+    rf"(?!.* (?:if|when|once|since|because|as|while|after|before|unless|think|said|mean)\b)"
+    rf"(?P<first>(?i:{CLAUSE}|that(?:'s| is)|thanks?|congrat|good|do(?:n't| not))\S*(?: [^ ,]+){{2,}})"
+    rf"(?<=[a-z]), (?P<rest>(?:{CLAUSE}|that(?:'s| is))\S*(?: [^ ,]+){{2,}})"
+)
+LONG_MESSAGE = 9  # words, from where most careful writers have a comma
+FEW_COMMAS = 0.2
 # Drafts are full of these and most chat has none. Each has the mark that people type instead.
 BOOKISH = {
     "semicolon": (regex.compile(r"(?<=[a-z])(?<!&\w+); (?=[A-Za-z])"), ", "),
@@ -55,6 +76,8 @@ def observe(text: str) -> Iterator[Observation]:
         for pause in pattern.finditer(text):
             yield slot, pause["marks"]
     yield from (("bookish", name) for name, (mark, _) in BOOKISH.items() if mark.search(text))
+    if len(text.split()) >= LONG_MESSAGE:
+        yield "commas", "some" if "," in text else "none"
     for comma in COMMA.findall(text):
         yield "comma", comma
     for join in JOIN.finditer(text):
@@ -70,6 +93,7 @@ class Punctuation:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
         self._odds = cache(tally.habitual)
+        self.avoids_commas = tally.share("commas", "none") >= 1 - FEW_COMMAS
 
     def _draw(self, dice: Dice, current: str, *slots: str) -> str:
         """From the first of the slots that enough is known about."""
@@ -92,8 +116,18 @@ class Punctuation:
             if (pause := pattern.search(body)) and pause["marks"] == ", ":
                 start, end = pause.span("marks")
                 body = body[:start] + self._draw(dice, ", ", slot) + body[end:]
-        body = COMMA.sub(comma, body)
+        body = COMMA.sub(comma, self._without_comma(body, dice))
         return WEEKDAY.sub(weekday, PRONOUN_I.sub(pronoun, body))
+
+    def _without_comma(self, body: str, dice: Dice) -> str:
+        if not self.avoids_commas or self._draw(dice, "some", "commas") == "some":
+            return body
+        if parts := SPARE_COMMA.fullmatch(body):
+            return f"{parts['first']} {parts['rest']}"
+        if parts := SPLICE.fullmatch(body):
+            marks = self.join(".", dice, may_splice=False)
+            return parts["first"] + marks + self.start(parts["rest"], dice, marks)
+        return body
 
     def without_bookish_marks(self, body: str) -> str:
         for name, (mark, typed) in BOOKISH.items():

@@ -198,3 +198,47 @@ def test_an_infinitive_does_not_contract():
 def test_thanks_for_help_with_a_trouble_gets_no_frown():
     forms = typed(CHEERY, "Thank you for finding the mistake.", boldness=2)
     assert not any(":(" in form for form in forms)
+
+
+NO_COMMAS = messages("I went to look for the {} this morning. It was not there.")
+
+
+@pytest.mark.parametrize(
+    ("draft", "theirs"),
+    [
+        ("If it rains, we will stay in.", "If it rains we will stay in."),
+        ("To be honest, nobody came.", "To be honest nobody came."),
+        ("We can walk, or take the bus.", "We can walk or take the bus."),
+        ("You were right, it was shut.", "You were right. It was shut."),
+    ],
+)
+def test_someone_who_avoids_commas_gets_none_that_can_be_spared(draft, theirs):
+    assert commonest(typed(NO_COMMAS, draft)) == theirs
+    with_commas = messages("I looked for the {} all morning, but it was not there.")
+    assert commonest(typed(with_commas, draft)) == draft
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "We need pens, ink, and paper.",
+        "Attack the argument, not the person.",
+        "No, they went home.",
+        "It is time to eat, Grandma.",
+        "I think if it rains, we will stay in.",
+    ],
+)
+def test_a_comma_that_carries_meaning_stays(draft):
+    assert set(typed(NO_COMMAS, draft)) == {draft}
+
+
+def test_a_reaction_opens_only_what_could_be_one():
+    texts = messages("Lol the {} is gone", "Ohh. The {} is here", "Oh. The {} is back")
+    assert all(form.startswith("The") for form in typed(texts, "The show starts at 8."))
+    assert any(form.startswith("Lol") for form in typed(texts, "That was so much fun."))
+
+
+def test_no_filler_goes_before_an_opening_phrase():
+    texts = messages("Well the {} is gone")
+    assert any(form.startswith("Well") for form in typed(texts, "It is shut."))
+    assert not any(form.startswith("Well") for form in typed(texts, "To be honest, it is shut."))
