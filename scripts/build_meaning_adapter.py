@@ -1,6 +1,7 @@
 """Rebuild the shipped meaning check's adapter. Stopped half-way, the same command resumes."""
 
 import random
+from functools import partial
 from pathlib import Path
 
 import click
@@ -19,6 +20,7 @@ from engine.training.corpus import (
 from engine.training.lora import LORA_SCALE
 from engine.training.meaning import judged_pairs, train_meaning
 from engine.training.recipes import Run
+from engine.training.stages import build_in_stages
 
 # One in so many is kept for choosing the check's thresholds.
 HELD_BACK = 6
@@ -66,21 +68,17 @@ def stages() -> list[list[Judged]]:
     ]
 
 
+def train(pairs: list[Judged], share: float, start: Path | None, result: Path) -> None:
+    train_meaning(MEANING.base, pairs, result, Run(start=start))
+    before, after = load_file(start or result), load_file(result)
+    blend = {name: before[name].lerp(after[name], share) for name in after}
+    save_file(blend, result, metadata={"scale": str(float(LORA_SCALE))})
+
+
 @click.command()
 @click.option("--output", default=MEANING.adapter, type=click.Path(path_type=Path))
 def main(output: Path) -> None:
-    start = None
-    for number, (pairs, share) in enumerate(zip(stages(), SHARES, strict=True)):
-        result = output.with_name(f"{output.stem}-{number}.stage")
-        if not result.exists():
-            train_meaning(MEANING.base, pairs, result, Run(start=start))
-            before, after = load_file(start or result), load_file(result)
-            blend = {name: before[name].lerp(after[name], share) for name in after}
-            save_file(blend, result, metadata={"scale": str(float(LORA_SCALE))})
-        start = result
-    result.replace(output)
-    for earlier in output.parent.glob(f"{output.stem}-*.stage"):
-        earlier.unlink()
+    build_in_stages([partial(train, *one) for one in zip(stages(), SHARES, strict=True)], output)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,9 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -11,22 +13,32 @@ from engine.style.encoder import load_encoder
 from engine.style.retrievers import nearest_to_mean
 from engine.training.corpus import read_authors, read_close_rewordings, read_rewordings
 from engine.training.recipes import WORDING_RECIPE, Run
+from engine.training.stages import build_in_stages
 from engine.training.wording import train_wording
-from engine.training.wording_pairs import PairMaker, clean_sentences
+from engine.training.wording_pairs import Pair, PairMaker, clean_sentences
 
 EXAMPLES_OF_EACH_AUTHOR = 3
+
+
+class Lesson(NamedTuple):
+    parts: str | None  # of the close rewordings. With none, it takes all of the free ones.
+    epochs: int
+    learning_rate: float
+    rows_rehearsed: int = 700
+    sentences_rehearsed: int = 500
+    second_rehearsed: int = 0
+
+
 # Free rewordings teach the phrases. Close ones, after them, teach it to leave the rest alone.
-# Each stage has a pattern for its parts of the close ones, its epochs and its learning rate.
 STAGES = [
-    (None, 4, 1e-3),
-    ("first", 3, 8e-4),
-    ("second", 1, 1e-3),
-    ("[fs]*", 1, 1e-3),
-    ("third", 1, 5e-4),
+    Lesson(None, 4, 1e-3),
+    Lesson("first", 3, 8e-4),
+    Lesson("second", 1, 1e-3),
+    Lesson("first second", 1, 1e-3),
+    Lesson("third", 1, 5e-4, second_rehearsed=2500),
+    Lesson("fourth", 2, 6e-4, rows_rehearsed=110, sentences_rehearsed=175),
+    Lesson("fifth", 1, 6e-4, rows_rehearsed=520, sentences_rehearsed=810),
 ]
-CLOSE_REHEARSED = 2500  # beside the third part
-ROWS_REHEARSED = 700
-SENTENCES_REHEARSED = 500
 
 
 @click.command()
@@ -40,29 +52,24 @@ def main(corpora: tuple[Path, ...], output: Path) -> None:
         for index in nearest_to_mean(encoder.encode(texts))[:EXAMPLES_OF_EACH_AUTHOR]
     ]
     sentences = clean_sentences(text for texts in authors.values() for text in texts)
-    rows, start = read_rewordings(), None
-    for seed, (part, epochs, learning_rate) in enumerate(STAGES):
-        rng, result = random.Random(seed), output.with_name(f"{output.stem}-{seed}.stage")
-        if not result.exists():
-            pairs = []
-            for _ in range(epochs):
-                if part:
-                    some = (
-                        rng.sample(rows, ROWS_REHEARSED),
-                        rng.sample(sentences, SENTENCES_REHEARSED),
-                    )
-                    close = read_close_rewordings(part)
-                    if part == "third":
-                        close += rng.sample(read_close_rewordings("second"), CLOSE_REHEARSED)
-                    pairs += PairMaker(*some, examples, rng, close).epoch()
-                else:
-                    pairs += PairMaker(rows, sentences, examples, rng).epoch()
-            recipe = replace(WORDING_RECIPE, learning_rate=learning_rate)
-            train_wording(WORDING.base, pairs, result, recipe, Run(start=start))
-        start = result
-    result.replace(output)
-    for earlier in output.parent.glob(f"{output.stem}-*.stage"):
-        earlier.unlink()
+    rows = read_rewordings()
+
+    def epoch(lesson: Lesson, rng: random.Random) -> list[Pair]:
+        if not lesson.parts:
+            return PairMaker(rows, sentences, examples, rng).epoch()
+        close = [pair for part in lesson.parts.split() for pair in read_close_rewordings(part)]
+        close += rng.sample(read_close_rewordings("second"), lesson.second_rehearsed)
+        some_rows = rng.sample(rows, lesson.rows_rehearsed)
+        some_sentences = rng.sample(sentences, lesson.sentences_rehearsed)
+        return PairMaker(some_rows, some_sentences, examples, rng, close).epoch()
+
+    def train(seed: int, lesson: Lesson, start: Path | None, result: Path) -> None:
+        rng = random.Random(seed)
+        pairs = [pair for _ in range(lesson.epochs) for pair in epoch(lesson, rng)]
+        recipe = replace(WORDING_RECIPE, learning_rate=lesson.learning_rate)
+        train_wording(WORDING.base, pairs, result, recipe, Run(start=start))
+
+    build_in_stages([partial(train, *numbered) for numbered in enumerate(STAGES)], output)
 
 
 if __name__ == "__main__":
