@@ -15,9 +15,9 @@ import regex
 from rapidfuzz.distance import LCSseq
 
 from engine.rewrite.doubt import least_sameness
-from engine.rewrite.grammar import breaks_grammar, mended
 from engine.rewrite.proposal import Wording
 from engine.text.english import rank
+from engine.text.grammar import breaks_grammar, mended
 
 TOKEN = regex.compile(r"[\w$]+(?:[':-]\w+)*%?")
 FUNCTION_WORDS = frozenset(

@@ -36,11 +36,12 @@ SPARE_COMMA = regex.compile(
     rf"|(?P<first>(?i:if|when|once) [^,]+[a-z]), (?P<rest>(?:{CLAUSE}|let me|just )[^,]+)"
     rf"|(?P<first>{OPENING_PHRASE}|{INTERJECTION}), (?P<rest>[^,]+)"
 )
+MORE_WORDS = r"\S*(?: [^ ,]+){2,}"
 # One that joins two whole sentences, and that a stop can replace.
 SPLICE = regex.compile(
     rf"(?!.* (?:if|when|once|since|because|as|while|after|before|unless|think|said|mean)\b)"
-    rf"(?P<first>(?i:{CLAUSE}|that(?:'s| is)|thanks?|congrat|good|do(?:n't| not))\S*(?: [^ ,]+){{2,}})"
-    rf"(?<=[a-z]), (?P<rest>(?:{CLAUSE}|that(?:'s| is))\S*(?: [^ ,]+){{2,}})"
+    rf"(?P<first>(?i:{CLAUSE}|that(?:'s| is)|thanks?|congrat|good|do(?:n't| not)){MORE_WORDS})"
+    rf"(?<=[a-z]), (?P<rest>(?:{CLAUSE}|that(?:'s| is)){MORE_WORDS})"
 )
 LONG_MESSAGE = 9  # words, from where most careful writers have a comma
 FEW_COMMAS = 0.2

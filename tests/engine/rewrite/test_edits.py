@@ -1,8 +1,8 @@
 import pytest
 
 from engine.rewrite.edits import KnownEdits
-from engine.rewrite.grammar import SLIPS, breaks_grammar, mended
 from engine.rewrite.proposal import Wording
+from engine.text.grammar import MODEL_SLIPS, SLIPS, breaks_grammar, mended
 
 KNOWN = KnownEdits.learn(
     [("Please purchase a cake", "Buy a cake"), ("We should purchase milk", "We should buy milk")]
@@ -59,7 +59,7 @@ def test_an_article_lost_between_two_kept_words_comes_back():
     assert mended("For the remainder of the day.", "The rest of day.") == "The rest of the day."
 
 
-@pytest.mark.parametrize("slip", SLIPS)
+@pytest.mark.parametrize("slip", SLIPS | MODEL_SLIPS)
 def test_a_slip_of_grammar_counts_only_if_the_draft_lacks_it(slip):
     assert breaks_grammar("It is fine.", f"{slip} now.")
     assert not breaks_grammar(f"{slip} today.", f"{slip} now.")

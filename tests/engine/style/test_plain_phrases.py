@@ -12,19 +12,27 @@ from engine.style.plain_phrases import TABLE, put_plainly, spelled_out
         ("I'm unable to attend Friday's raid.", "I can't make it to Friday's raid."),
         ("I'm unable to attend on Friday.", "I can't make it on Friday."),
         ("We need to purchase a tent.", "We need to buy a tent."),
-        ("That's an excellent idea.", "That's a great idea."),
-        ("It's an enjoyable game.", "It's a fun game."),
+        ("Alas, that's an excellent idea.", "Sadly, that's a great idea."),
+        ("Alas, it's an enjoyable game.", "Sadly, it's a fun game."),
         ("We recommend purchasing an inexpensive tent.", "We recommend buying a cheap tent."),
-        ("Option A is incorrect.", "Option A is wrong."),
         ("Plan A is amiss.", "Plan A is wrong."),
         ("We seldom dine at 7.", "We rarely dine at 7."),
         ("Might I trouble you for transportation?", "Could I get transportation?"),
         ("It's a considerably better plan.", "It's a much better plan."),
         ("Please discard it.", "Please throw it out."),
-        ("We thank you for your patience.", "Thanks for your patience."),
+        ("We thank you for your patience.", "Thanks for being patient."),
         ("We thank you for it and will write.", "Thanks for it and we will write."),
         ("It's a genuine pleasure to meet you.", "It's great to meet you."),
         ("It is a delight to meet you.", "It's great to meet you."),
+        ("Sam, however, is late.", "Sam, though, is late."),
+        ("It works; however, it's slow.", "It works, but it's slow."),
+        ("Hi Dana, I hope this message finds you well.", "Hi Dana, hope you're doing well."),
+        ("Please be aware that support for it ends soon.", "Support for it ends soon."),
+        ("Alas, I'm late, as the bus broke down.", "Sadly, I'm late, since the bus broke down."),
+        (
+            "I apologize for it and have updated the list.",
+            "Sorry for it and I have updated the list.",
+        ),
         ("Alas, it broke.", "Sadly, it broke."),
         (
             "Should you need a lift, do not hesitate to ask.",
@@ -46,7 +54,10 @@ def test_stock_phrases_are_put_plainly(stiff, plain):
         "We have a lot to discuss.",
         "It never occurred to me.",
         "Please verify your address.",
-        "Have you received the parcel?",
+        "He was a minor when he signed.",
+        "Fold until just incorporated.",
+        "You lose concentration on the spell.",
+        "It's shut, as you know.",
         "I watched the Excellent Adventure.",
         "The purchase price was fair.",
         "Guests are prohibited from smoking.",
@@ -94,3 +105,15 @@ def test_no_row_adds_or_loses_a_fact():
         for form in spelled_out(formal)
         if equals and (numbers(form), days(form)) != (numbers(plain), days(plain))
     ] == []
+
+
+@pytest.mark.parametrize(
+    ("draft", "broken"),
+    [
+        ("Would you mind a slightly later start?", "a bit later start"),
+        ("We begin once all participants have confirmed.", "part have"),
+        ("Users are logged out unexpectedly.", "out out"),
+    ],
+)
+def test_no_row_is_applied_where_it_would_break_the_grammar(draft, broken):
+    assert broken not in put_plainly(draft, lambda _: False)

@@ -7,7 +7,12 @@ PERFECT = r"(?:'ve|\b(?:have|has|had|been|be))(?:n't)?"
 # By an example of each.
 SLIPS = {
     "I've just came": rf"{PERFECT} (?:(?:just|already|not|never) )?(?:{SIMPLE_PAST})\b",
-    "a apple, an pear": r"\b(?:a [aeio]\w+|an [^\Waeiouh\d]\w\w+)",
+    "a apple, an pear": r"\b(?:a (?!one\b|eu)[aeio]\w+|an [^\Waeiouh\d]\w\w+)",
+    "an a bit later start": r"\b(?:an?|the|my|your|our|its|their|any) an? \w",
+    "how pretty late": r"(?<!-)\b(?:very|too|more|most|how|as) (?:really|pretty|a bit|a lot) \w",
+    "more nice than": r"\b(?:more|most) (?:easy|hard|nice|big|good|bad|cheap) (?:to|than)\b",
+    "everyone have": r"(?<!do(?:es)? |did )\b\w+one (?:taking part )?(?:have|are|were)\b",
+    "is there any limits": r"\bis there any (?:\w+ )?(?!news)\w{3,}[^\Wisu]s\b",
     "could it has been": r"\b(?:[cw]ould|can|will|should|does|did) (?:\w+ ){1,3}(?:has|is) been\b",
     "I'm totally agree": r"(?:'m|'re|\bam|\bare) (?:\w+ly )?(?:dis)?agree\b",
     "Everyone to download it": r"^(?:everyone|i|we|you) to\b",
@@ -15,22 +20,26 @@ SLIPS = {
     "can't wait to learning": r"\b(?:wait|want|need) to \w{3,}ing\b",
     "could you to feed": r"\b(?:could|can|would) you to\b",
     "can't make it the raid": r"\bmake it (?:\w+'s|the|a|my|your|our) ",
+    "get there at the gate": r"\bget t?here (?:at|in|to) the\b",
+    "the the": r"\b(?P<word>\w+) (?P=word)\b",
+}
+# Flan-T5 makes these too. The table of phrases has the same words only where they are right.
+MODEL_SLIPS = {
     "sorry about losing your dog": r"\bsorry (?:about|for) losing\b",
     "can't wait to hook up": r"\bhook(?:s|ed|ing)? up\b",
     "the car won't be open": r"\b(?:is|are|be|still|'s|n't) open\b",
     "a hard situation": r"\bhard (?:situation|circumstance|person|people)",
     "A keyboard? Under $80": r"[.?!] \w",
     "hard work and hard work": r"\b(?P<words>\w+(?: \w+)?) and (?P=words)\b",
-    "get there at the gate": r"\bget t?here (?:at|in|to) the\b",
-    "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
 SLIP = regex.compile("|".join(SLIPS.values()), regex.IGNORECASE)
+ANY_SLIP = regex.compile("|".join((SLIPS | MODEL_SLIPS).values()), regex.IGNORECASE)
 COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
 ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
 
 
-def breaks_grammar(source: str, text: str) -> bool:
-    return len(SLIP.findall(text)) > len(SLIP.findall(source))
+def breaks_grammar(source: str, text: str, slip: regex.Pattern[str] = ANY_SLIP) -> bool:
+    return len(slip.findall(text)) > len(slip.findall(source))
 
 
 def mended(source: str, text: str) -> str:
