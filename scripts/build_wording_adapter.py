@@ -38,6 +38,7 @@ STAGES = [
     Lesson("third", 1, 5e-4, second_rehearsed=2500),
     Lesson("fourth", 2, 6e-4, rows_rehearsed=110, sentences_rehearsed=175),
     Lesson("fifth", 1, 6e-4, rows_rehearsed=520, sentences_rehearsed=810),
+    Lesson("sixth", 2, 4e-4, rows_rehearsed=120, sentences_rehearsed=190),
 ]
 
 

@@ -32,13 +32,17 @@ FILLING = frozenset(
     """that and please kindly just really very quite rather currently actually simply truly also
     sincerely absolutely completely definitely""".split()
 )
-UNDERSTOOD = frozenset("i i'm i've it it's the there are do does have has".split())
+UNDERSTOOD = frozenset("i i'm i've it it's there are do does have has".split())
+# A favour must not become an order.
+FAVOUR = regex.compile(r"(?i)\b(?:please|kindly|permission|if (?:you|\w+one) [cw]ould)\b")
+ASKING = regex.compile(
+    r"(?i)\?|\b(?:please|can|[cw]ould|\w+'d|permission|allowed|let me know|let's|feel free|just"
+    r"|sorry|congrats|thanks|remember|heads up|be careful)\b"
+)
 # A word is formal padding or has an everyday form if rewordings change it this often.
 OFTEN_CHANGED = 0.4
 # In the units of the model's log-probability.
 UNFAMILIAR_COST = 0.5
-SWAP_COST = 1.5  # so that losing a formal word is no reason to keep such a slip
-CURT_COST = 2.5  # a request that became an order
 LARGEST_UNDONE = 2
 
 
@@ -84,6 +88,12 @@ def is_dispensable(edit: Edit) -> bool:
     return set(edit.removed) <= (FILLING if edit.source[0] else FILLING | UNDERSTOOD)
 
 
+def loses_an_article(edit: Edit) -> bool:
+    """As in "entirely an appeal" to "totally appeal"."""
+    last_added = edit.added[-1] if edit.added else ""
+    return edit.removed[-1:] in (("a",), ("an",)) and last_added.endswith("ly")
+
+
 def undone(swaps: list[Edit], source: str, text: str) -> str:
     places = [[match.span() for match in TOKEN.finditer(each)] for each in (source, text)]
     for edit in reversed(swaps):
@@ -120,28 +130,29 @@ class KnownEdits:
 
     def vet(
         self, source: str, beam: Wording, stiff: bool = True, plainly: Callable[[str], str] = str
-    ) -> Iterator[Wording]:
-        """The beam, and then the beam with small slips undone, each with the doubt that it raises.
+    ) -> Wording | None:
+        """The beam with small slips undone and with the doubt that it raises, unless it is refused.
 
         `stiff` says that the draft's sentence was formal, and `plainly` is what any wording gets.
         """
         before, after = tokens(source), tokens(beam.text)
         edits = list(edits_between(before, after))
         if edits and not any(edit.removed for edit in edits):
-            return  # more words, and nothing put more simply
+            return None  # more words, and nothing put more simply
+        if any(map(loses_an_article, edits)):
+            return None
         strange = self.unfamiliar(edits, stiff)
         swaps = [edit for edit in strange if is_small_swap(edit, before, after)]
-        versions = {beam.text: len(strange)}
-        versions[undone(swaps, source, beam.text)] = len(strange) - len(swaps)
-        for text, unfamiliar in versions.items():
-            # A sentence that is relaxed already has nothing to gain from a doubtful change.
-            if (stiff or not unfamiliar) and not breaks_grammar(source, text):
-                curt = "please" in before and "please" not in after and "?" not in text
-                confidence = beam.confidence - UNFAMILIAR_COST * len(strange) - CURT_COST * curt
-                confidence -= SWAP_COST * (len(swaps) if text == beam.text else 0)
-                gain = self.shed(plainly(source), plainly(text))
-                needed = least_sameness(beam.confidence, unfamiliar, stiff, gain)
-                yield Wording(mended(source, text), confidence, needed)
+        text, unfamiliar = undone(swaps, source, beam.text), len(strange) - len(swaps)
+        # A sentence that is relaxed already has nothing to gain from a doubtful change.
+        if (unfamiliar and not stiff) or breaks_grammar(source, text):
+            return None
+        if FAVOUR.search(source) and not ASKING.search(text):
+            return None
+        confidence = beam.confidence - UNFAMILIAR_COST * len(strange)
+        gain = self.shed(plainly(source), plainly(text))
+        needed = least_sameness(beam.confidence, unfamiliar, stiff, gain)
+        return Wording(mended(source, text), confidence, needed)
 
     def unfamiliar(self, edits: Iterable[Edit], stiff: bool) -> list[Edit]:
         return [edit for edit in edits if not self._is_familiar(edit, stiff)]

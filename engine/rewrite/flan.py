@@ -129,8 +129,7 @@ class FlanProposer:
 
         def trusted(source: str, plainly: Callable[[str], str] = step.plainly) -> list[Wording]:
             beams = likely(source, written.get(step.prompts.get(source, ""), []))
-            vetted = (self._edits.vet(source, beam, stiff, plainly) for beam in beams)
-            return [one for versions in vetted for one in versions]
+            return [one for beam in beams if (one := self._edits.vet(source, beam, stiff, plainly))]
 
         def plainer(wording: Wording, cost: float = 0) -> Wording:
             return Wording(

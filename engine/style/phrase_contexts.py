@@ -40,7 +40,9 @@ REPORTING = (
 )
 A_REASON = (
     rf"(?!(?: [\w']+){{1,3}} (?:{REPORTING}))(?! \S+ (?:\S+ )?(?:was|were) \w+ing)"
-    rf" (?:{SUBJECT}|he|she|it|there|that|{DETERMINER})\b\S*(?: [^\s,]+){{2}}"
+    rf"(?: (?:{SUBJECT}|he|she|it|there|that|{DETERMINER})\b\S*(?: [^\s,]+){{2}}"
+    r"| (?!(?:well|long|soon|far|much|many|if|though|of|an?|is|was|do\w*|did|for|in|with|to)\b)"
+    r"(?:(?!as )\S+ ){1,6}(?:is|are|were|will|won't|has|have|can|may|might|tends?)\b)"
 )
 # The table's headings, and what must stand before and after a phrase under each.
 CONTEXTS = {

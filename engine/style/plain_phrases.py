@@ -16,7 +16,7 @@ TABLE = Path(__file__).with_name("data") / "plain-phrases.txt"
 WRITER = regex.compile(r"(?i)\b(?:I|we)\b")
 # In "I thank you and will write", the second verb leans on a subject that "thanks" lacks.
 LEANING = regex.compile(
-    r"(?<=\b(?:and|but) )(?=(?:really |sincerely |fully )?(?:am|are|was|will|won't|shall|would"
+    r",? (and|but) (?=(?:really |sincerely |fully )?(?:am|are|was|will|won't|shall|would"
     r"|hope|look forward|can't wait|wish|want|trust|apologi[sz]e|promise|assure|appreciate|thank"
     r"|expect|intend|plan to|regret|congratulate|encourage|recogni[sz]e|acknowledge|remain"
     r"|have (?:every|the utmost|since|now|already|taken|made|sent|been|\w+ed)) )"
@@ -94,7 +94,7 @@ def _swap(sentence: str, is_theirs: Callable[[str], bool], is_stiff: bool) -> st
         if new != form and breaks_grammar(near, lead[-NEARBY:] + new + rest[:NEARBY], SLIP):
             continue
         if (writer := WRITER.match(form)) and not WRITER.search(new):
-            lost = lost or (f"{writer[0]} ", len(lead))
+            lost = lost or (rf", \1 {writer[0]} ", len(lead))
         done, position = lead + new, len(sentence) - len(rest)
     text = done + sentence[position:]
     if lost:

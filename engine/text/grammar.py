@@ -3,7 +3,7 @@
 import regex
 
 SIMPLE_PAST = "came|went|saw|took|gave|ate|did|ran|began|chose|wrote|spoke|broke|forgot|knew"
-PERFECT = r"(?:'ve|\b(?:have|has|had|been|be))(?:n't)?"
+PERFECT = r"(?:'ve|\b(?:have|has|had|having|been|be))(?:n't)?"
 # By an example of each.
 SLIPS = {
     "I've just came": rf"{PERFECT} (?:(?:just|already|not|never) )?(?:{SIMPLE_PAST})\b",
@@ -20,6 +20,8 @@ SLIPS = {
     "can't wait to learning": r"\b(?:wait|want|need) to \w{3,}ing\b",
     "could you to feed": r"\b(?:could|can|would) you to\b",
     "can't make it the raid": r"\bmake it (?:\w+'s|the|a|my|your|our) ",
+    "yesterday night": r"\byesterday night\b",
+    "get in touch Marek": r"\bin touch (?:(?-i:[A-Z][a-z]+)|me|us|them|the|my|your)\b",
     "get there at the gate": r"\bget t?here (?:at|in|to) the\b",
     "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
@@ -29,12 +31,14 @@ MODEL_SLIPS = {
     "can't wait to hook up": r"\bhook(?:s|ed|ing)? up\b",
     "the car won't be open": r"\b(?:is|are|be|still|'s|n't) open\b",
     "a hard situation": r"\bhard (?:situation|circumstance|person|people)",
+    "it doesn't let questions": r"(?:n't|\bnot) let (?!this|us)\w+s\b(?! (?:in|out|go|be)\b)",
     "A keyboard? Under $80": r"[.?!] \w",
     "hard work and hard work": r"\b(?P<words>\w+(?: \w+)?) and (?P=words)\b",
 }
 SLIP = regex.compile("|".join(SLIPS.values()), regex.IGNORECASE)
 ANY_SLIP = regex.compile("|".join((SLIPS | MODEL_SLIPS).values()), regex.IGNORECASE)
 COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
+OPENING = regex.compile(r"(The|My|Our|Your) (\w+)")
 ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
 
 
@@ -46,5 +50,7 @@ def mended(source: str, text: str) -> str:
     """Words that stay neighbours keep what stood between them: no "that's, fine", "rest of day"."""
     for before, article, after in ARTICLE.findall(source, overlapped=True):
         text = regex.sub(rf"\b{before} {after}\b", f"{before} {article} {after}", text)
+    if (opening := OPENING.match(source)) and regex.match(rf"(?i){opening[2]}\b", text):
+        text = opening[0] + text[len(opening[2]) :]
     spaced = f" {source.lower()}"
     return COMMA.sub(lambda at: "" if f" {at[1]} {at[2]}".lower() in spaced else ",", text)

@@ -32,7 +32,8 @@ SOBER = regex.compile(
     r"(?i)\b(?:bugs?|errors?|problems?|issues?|stop|refrain|avoid|disagree|still|nobody|never|not|\w+n['’]t"
     r"|overdue|due|deadline|must|rules?|guidelines|requir\w+|imperative|urgent\w*|postpon\w+"
     r"|unavailable|outage|maintenance|ensure|make sure|advised|resign\w*|step(?:ping)? down"
-    r"|invoice|mutes?|concern\w*|effective immediately|owes?|attention)\b"
+    r"|invoice|mutes?|concern\w*|effective immediately|owes?|attention"
+    r"|(?:asked|requested|expected|supposed) to)\b"
 )
 # A laugh would make these sound sarcastic.
 WARM = regex.compile(
@@ -45,7 +46,8 @@ CHEERFUL = regex.compile(
     r"|hilarious|funny|pleased|thrilled|see you|won|enjoy\w*)\b"
 )
 THANKS = regex.compile(r"(?i)\b(?:thank\w*|grat(?:eful|itude)|indebted)\b")
-POLITE = regex.compile(r"(?i)\b(?:please|kindly|(?:can|could|would) (?:you|someone|anyone))\b")
+# A request or a figure may take a smile, but a laugh would seem to mock it.
+POLITE = regex.compile(r"(?i)\b(?:please|kindly|(?:can|could|would) (?:you|someone|anyone)|\d+)\b")
 GRAVEST_FIRST: list[tuple[Mood, regex.Pattern[str]]] = [
     ("solemn", SOLEMN),
     ("unhappy", UNHAPPY),

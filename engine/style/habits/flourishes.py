@@ -16,21 +16,21 @@ from engine.text.sentences import ASKS, Sentence
 # How well each suits a mood, as a factor on the member's own rate. It is 0 where none is given.
 FIT: dict[Face | str, dict[str, float]] = {
     "smile": defaultdict(float, cheerful=2.5, warm=2.5, polite=1, neutral=1),
-    "laugh": defaultdict(float, cheerful=1.5, neutral=0.8),
+    "laugh": defaultdict(float, cheerful=1.5, neutral=0.5),
     "frown": defaultdict(float, unhappy=2),
     "!": defaultdict(float, cheerful=3, warm=3, polite=0.4, neutral=0.8),
-    "filler": defaultdict(float, cheerful=0.8, polite=0.8, neutral=0.8, sober=0.8, unhappy=0.8),
+    "filler": defaultdict(float, cheerful=0.8, polite=0.8, neutral=0.8, sober=0.8),
 }
 
-# Words that add no claim. "Yes" and "no" would, so they are never brought in.
+# Words that add no claim. "Yes" and "no" would, and "well" makes an answer of a draft.
 OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
-OPENS_A_STATEMENT = "oh|ah|eh|well|btw|dude|bro"
+OPENS_A_STATEMENT = "oh|ah|eh|btw|dude|bro"
 # Any other cry ("wah", "aiyo", "ugh") is known by its sound, and fits the mood they use it in.
 CRY = regex.compile(r"(?!y[aeu]h?$|ye|huh)[aeiouhwy]{3,6}z?|u+g+h+|o+f+|o+m+g+|w+e+l+p")
 OPENER = regex.compile(r"(?P<word>[A-Za-z]{2,10})(?:,|\.{1,3}|!)? (?=\w)")
 OPENED_ALREADY = regex.compile(
     rf"(?i)(?:{OPENS_A_QUESTION}|{OPENS_A_STATEMENT}|hi|hello|dear|good|happy|thank\w*|congrat\w+"
-    r"|welcome|yes|yeah|no|ok|okay|sure|please|see you|and|but|also|anyway|just so|reminder)\b"
+    r"|well|welcome|yes|yeah|no|ok|okay|sure|please|see you|and|but|also|anyway|just so|reminder)\b"
     r"|(?:\w+ ){0,2}\w+,"
 )
 KNOWN_SIGN_OFFS = frozenset("la lah lor leh sia da yaar eh man dude bro mate".split())
@@ -174,7 +174,8 @@ class Flourishes:
         for closing, count in self.closings["question closing" if asks else "closing"].items():
             fit = 1.0
             for extra in closing.extras:
-                welcome = not marks_only and dice.allows(extra)
+                loud = extra.isalpha() and extra.isupper() and dice.mood != "cheerful"  # "LOL"
+                welcome = not (marks_only or loud) and dice.allows(extra)
                 fit *= (
                     welcome * FIT[face_of(extra) or "filler"][dice.mood] * min(dice.boldness, 1.5)
                 )

@@ -29,34 +29,33 @@ KNOWN = KnownEdits.learn(
     ],
 )
 def test_in_a_relaxed_sentence_slips_are_undone_or_refused(source, written, vetted):
-    safe = [one.text for one in KNOWN.vet(source, Wording(written), stiff=False)]
-    assert safe == ([vetted] if vetted else [])
+    safe = KNOWN.vet(source, Wording(written), stiff=False)
+    assert (safe and safe.text) == vetted
 
 
 def test_an_unfamiliar_edit_or_an_unsure_writer_makes_the_meaning_check_stricter():
     familiar, unfamiliar, unsure = (
-        next(KNOWN.vet("I'll purchase it.", Wording(*beam)))
+        KNOWN.vet("I'll purchase it.", Wording(*beam))
         for beam in [("I'll buy it.", -1), ("I'll just buy it.", -1), ("I'll buy it.", -5)]
     )
     assert unfamiliar.confidence < familiar.confidence == -1
     assert familiar.least_sameness < min(unfamiliar.least_sameness, unsure.least_sameness)
 
 
-def test_a_stiff_sentence_prefers_its_own_word_to_an_unfamiliar_swap():
+def test_a_stiff_sentence_keeps_its_own_word_over_an_unfamiliar_swap():
     beam = Wording("Applications may buy it.")
-    swapped, undone = KNOWN.vet("Applicants may purchase it.", beam)
-    assert undone.text == "Applicants may buy it."
-    assert undone.confidence > swapped.confidence + 1
+    assert KNOWN.vet("Applicants may purchase it.", beam).text == "Applicants may buy it."
 
 
 def test_a_familiar_swap_that_breaks_the_grammar_is_refused():
     known = KnownEdits.learn([("It arrived", "It came")] * 3)
-    assert next(known.vet("The box arrived.", Wording("The box came."))).text == "The box came."
-    assert not list(known.vet("I've just arrived.", Wording("I've just came.")))
+    assert known.vet("The box arrived.", Wording("The box came.")).text == "The box came."
+    assert known.vet("I've just arrived.", Wording("I've just came.")) is None
 
 
 def test_an_article_lost_between_two_kept_words_comes_back():
     assert mended("For the remainder of the day.", "The rest of day.") == "The rest of the day."
+    assert mended("My cousin is coming.", "Cousin's coming.") == "My cousin's coming."
 
 
 @pytest.mark.parametrize("slip", SLIPS | MODEL_SLIPS)
@@ -67,5 +66,16 @@ def test_a_slip_of_grammar_counts_only_if_the_draft_lacks_it(slip):
 
 def test_a_relaxed_sentence_takes_only_familiar_edits():
     source, beam = "I'll purchase it.", Wording("I'll just buy it.", -1)
-    assert next(KNOWN.vet(source, beam, stiff=True)).text == beam.text
-    assert not list(KNOWN.vet(source, beam, stiff=False))
+    assert KNOWN.vet(source, beam, stiff=True).text == beam.text
+    assert KNOWN.vet(source, beam, stiff=False) is None
+
+
+def test_a_favour_does_not_become_an_order():
+    source = "I'd be obliged if you could read it."
+    assert KNOWN.vet(source, Wording("Read it.")) is None
+    assert KNOWN.vet("Please read it.", Wording("Read it.")) is None
+    assert KNOWN.vet(source, Wording("Please read it.")).text == "Please read it."
+
+
+def test_a_noun_does_not_lose_its_article_to_an_adverb():
+    assert KNOWN.vet("It's entirely an appeal.", Wording("It's totally appeal.")) is None

@@ -233,12 +233,26 @@ def test_a_comma_that_carries_meaning_stays(draft):
 
 
 def test_a_reaction_opens_only_what_could_be_one():
-    texts = messages("Lol the {} is gone", "Ohh. The {} is here", "Oh. The {} is back")
+    texts = messages("Lol the {} is gone", "Ohh. The {} is here", "Well, the {} is back")
     assert all(form.startswith("The") for form in typed(texts, "The show starts at 8."))
     assert any(form.startswith("Lol") for form in typed(texts, "That was so much fun."))
 
 
 def test_no_filler_goes_before_an_opening_phrase():
-    texts = messages("Well the {} is gone")
-    assert any(form.startswith("Well") for form in typed(texts, "It is shut."))
-    assert not any(form.startswith("Well") for form in typed(texts, "To be honest, it is shut."))
+    texts = messages("Btw the {} is gone")
+    assert any(form.startswith("Btw") for form in typed(texts, "It is shut."))
+    assert not any(form.startswith("Btw") for form in typed(texts, "To be honest, it is shut."))
+
+
+@pytest.mark.parametrize(
+    ("sign_off", "suited", "unsuited"),
+    [
+        ("LOL", "That was so much fun.", "I am going out to eat."),
+        ("lol", "I am going out to eat.", "The tickets cost 45 dollars."),
+        ("lor", "I am going out to eat.", "Sorry for the late reply."),
+    ],
+)
+def test_a_sign_off_stays_off_what_it_would_seem_to_mock(sign_off, suited, unsuited):
+    texts = messages("saw the {} " + sign_off)
+    assert any(sign_off in form for form in typed(texts, suited))
+    assert not any(sign_off in form for form in typed(texts, unsuited))

@@ -21,7 +21,7 @@ from engine.style.plain_phrases import TABLE, put_plainly, spelled_out
         ("It's a considerably better plan.", "It's a much better plan."),
         ("Please discard it.", "Please throw it out."),
         ("We thank you for your patience.", "Thanks for being patient."),
-        ("We thank you for it and will write.", "Thanks for it and we will write."),
+        ("We thank you for it and will write.", "Thanks for it, and we will write."),
         ("It's a genuine pleasure to meet you.", "It's great to meet you."),
         ("It is a delight to meet you.", "It's great to meet you."),
         ("Sam, however, is late.", "Sam, though, is late."),
@@ -31,7 +31,7 @@ from engine.style.plain_phrases import TABLE, put_plainly, spelled_out
         ("Alas, I'm late, as the bus broke down.", "Sadly, I'm late, since the bus broke down."),
         (
             "I apologize for it and have updated the list.",
-            "Sorry for it and I have updated the list.",
+            "Sorry for it, and I have updated the list.",
         ),
         ("Alas, it broke.", "Sadly, it broke."),
         (
