@@ -20,6 +20,7 @@ from engine.text.english import rank
 from engine.text.grammar import breaks_grammar, mended
 
 TOKEN = regex.compile(r"[\w$]+(?:[':-]\w+)*%?")
+SUFFIX = regex.compile(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$")
 FUNCTION_WORDS = frozenset(
     """a an the this that these those i me my you your we us our it its they them their he she
     i'm i'll i've i'd you're you'll you've we're we'll we've it's that's there's there let's
@@ -70,7 +71,7 @@ def edits_between(before: list[str], after: list[str]) -> Iterator[Edit]:
 
 
 def stem(word: str) -> str:
-    return regex.sub(r"(?<=...)(?:'s|ing|ed|es|e|s|ly)$", "", word)
+    return SUFFIX.sub("", word)
 
 
 def is_small_swap(edit: Edit, before: list[str], after: list[str]) -> bool:

@@ -39,6 +39,7 @@ SLIP = regex.compile("|".join(SLIPS.values()), regex.IGNORECASE)
 ANY_SLIP = regex.compile("|".join((SLIPS | MODEL_SLIPS).values()), regex.IGNORECASE)
 COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
 OPENING = regex.compile(r"(The|My|Our|Your) (\w+)")
+FIRST_WORD = regex.compile(r"\w+")
 ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
 
 
@@ -49,8 +50,10 @@ def breaks_grammar(source: str, text: str, slip: regex.Pattern[str] = ANY_SLIP) 
 def mended(source: str, text: str) -> str:
     """Words that stay neighbours keep what stood between them: no "that's, fine", "rest of day"."""
     for before, article, after in ARTICLE.findall(source, overlapped=True):
-        text = regex.sub(rf"\b{before} {after}\b", f"{before} {article} {after}", text)
-    if (opening := OPENING.match(source)) and regex.match(rf"(?i){opening[2]}\b", text):
-        text = opening[0] + text[len(opening[2]) :]
+        if f"{before} {after}" in text:  # or each would compile a pattern
+            text = regex.sub(rf"\b{before} {after}\b", f"{before} {article} {after}", text)
+    opening, first = OPENING.match(source), FIRST_WORD.match(text)
+    if opening and first and first[0].lower() == opening[2].lower():
+        text = opening[0] + text[first.end() :]
     spaced = f" {source.lower()}"
     return COMMA.sub(lambda at: "" if f" {at[1]} {at[2]}".lower() in spaced else ",", text)

@@ -1,5 +1,6 @@
 """The mood of a draft and of an emoji, so that no smile lands on bad news."""
 
+from functools import lru_cache
 from typing import Literal
 
 import regex
@@ -82,6 +83,7 @@ def mood_of(text: str) -> Mood:
     return "sober" if mood == "unhappy" and THANKS.search(text) else mood
 
 
+@lru_cache(maxsize=256)  # each draw of a closing asks about the same few
 def face_of(token: str) -> Face | None:
     """None for an emoji with a subject of its own, such as a pizza."""
     return next((face for face, pattern in FACES.items() if pattern.fullmatch(token)), None)

@@ -25,6 +25,7 @@ FIT: dict[Face | str, dict[str, float]] = {
 # Words that add no claim. "Yes" and "no" would, and "well" makes an answer of a draft.
 OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
 OPENS_A_STATEMENT = "oh|ah|eh|btw|dude|bro"
+FITTING_OPENERS = {True: regex.compile(OPENS_A_QUESTION), False: regex.compile(OPENS_A_STATEMENT)}
 # Any other cry ("wah", "aiyo", "ugh") is known by its sound, and fits the mood they use it in.
 CRY = regex.compile(r"(?!y[aeu]h?$|ye|huh)[aeiouhwy]{3,6}z?|u+g+h+|o+f+|o+m+g+|w+e+l+p")
 OPENER = regex.compile(r"(?P<word>[A-Za-z]{2,10})(?:,|\.{1,3}|!)? (?=\w)")
@@ -144,14 +145,14 @@ class Flourishes:
     def opening(self, first: Sentence, dice: Dice) -> str:
         if OPENED_ALREADY.match(first.body) or first.lead or not first.body[:1].isalpha():
             return ""
-        fitting = OPENS_A_QUESTION if first.is_question else OPENS_A_STATEMENT
+        fitting = FITTING_OPENERS[first.is_question]
         odds: dict[str, float] = {"": self._messages}
         for opening, count in self.openings.items():
             word = opening_word(opening)
             # A laugh up front, like a lone "Oh.", answers something that a draft may not be about.
             if face_of(word) and not first.is_question and dice.mood == "cheerful":
                 odds[opening] = count * FIT["laugh"][dice.mood]
-            elif regex.fullmatch(fitting, word) and opening[len(word) :] != ". ":
+            elif fitting.fullmatch(word) and opening[len(word) :] != ". ":
                 odds[opening] = count * FIT["filler"][dice.mood]
         if dice.mood in ("cheerful", "unhappy") and not first.is_question:
             odds |= self._tally.habitual(("cry", dice.mood))

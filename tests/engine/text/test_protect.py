@@ -75,3 +75,9 @@ def test_a_rewording_shares_the_drafts_marks_and_a_new_link_does_not():
     draft = protect("Ask <@1> and <@2>.")
     assert draft.restore(draft.protect_rewording("ask <@2>, <@1>")) == "ask <@2>, <@1>"
     assert draft.protect_rewording("<@3>") not in draft.text
+
+
+@pytest.mark.parametrize("mark", ["> ", "&gt; "])
+def test_a_quoted_line_is_not_the_members_to_reword(mark):
+    quoted = f"{mark}I am opposed to it."
+    assert list(protect(f"{quoted}\nI am not.").spans.values()) == [quoted]
