@@ -25,7 +25,8 @@ UNHAPPY = regex.compile(
     r"|unfair|complain\w*|broken?|crash\w*|fail\w*|wrong|stuck|lost|sick|ill|unwell"
     r"|tired|exhaust\w+|hurts?|pain(?:s|ful)?|headache|worr(?:y|ied)|stress\w*|cancel\w*|late"
     r"|delay\w*|miss(?:ed|ing)|trouble|unable|cannot|can['’]t|couldn['’]t|mistake|forgot|ridiculous"
-    r"|defeat\w*|blame|(?:my|our) fault|neglect\w*|overheat\w*|too (?:hot|slow|loud)"
+    r"|defeat\w*|blame|(?:my|our) fault|neglect\w*|overheat\w*"
+    r"|too (?:hot|slow|loud|much|many|hard)|should(?:n['’]t)?(?: have|['’]ve)"
     r"|oh no|dissatisf\w+|struggl\w+|difficult(?:y|ies)?|(?:not|n['’]t) (?:work|function)\w*)\b"
 )
 # Rules, deadlines and denials: neither a smile nor a frown belongs on them.
@@ -39,7 +40,8 @@ SOBER = regex.compile(
 # A laugh would make these sound sarcastic.
 WARM = regex.compile(
     r"(?i)\b(?:congrat\w+|welcome|luck|well done|good (?:job|work)|proud|grat(?:eful|itude)"
-    r"|appreciat\w+|sincere\w*|deserv\w+|beautiful|pleasure|impress\w+)\b"
+    r"|appreciat\w+|sincere\w*|deserv\w+|beautiful|pleasure|impress\w+"
+    r"|happy (?:birthday|anniversary|new year|holidays)|wish\w*|hope (?:that )?you)\b"
 )
 CHEERFUL = regex.compile(
     r"(?i)\b(?:thank\w*|great|awesome|amazing|love\w*|glad|happy|excit\w+|wonderful|fun|fantastic"
@@ -59,7 +61,7 @@ GRAVEST_FIRST: list[tuple[Mood, regex.Pattern[str]]] = [
 ]
 FACES: dict[Face, regex.Pattern[str]] = {
     "laugh": regex.compile(
-        rf"(?i:{LAUGH}|xd+|[:;=]-?p)"
+        rf"(?i:{LAUGH}|xd+|[:;=]-?p|;-?\))"
         r"|[😂🤣😆😅😹💀😜😛😝]"
         r"|<?a?:\w*(?i:lol|lul|kek|laugh|joy)\w*:(?:\d+>)?"
     ),
@@ -79,8 +81,9 @@ def mood_of(text: str) -> Mood:
     """When in doubt the graver mood wins: a missing smile costs less than a misplaced one."""
     text = text.replace("can't wait", "look forward")
     mood: Mood = next((one for one, pattern in GRAVEST_FIRST if pattern.search(text)), "neutral")
-    # Thanks for help with a trouble takes neither a frown nor a laugh.
-    return "sober" if mood == "unhappy" and THANKS.search(text) else mood
+    # Mixed feelings, such as thanks for help with a trouble, take neither a frown nor a laugh.
+    mixed = mood == "unhappy" and (THANKS.search(text) or CHEERFUL.search(text))
+    return "sober" if mixed else mood
 
 
 @lru_cache(maxsize=256)  # each draw of a closing asks about the same few

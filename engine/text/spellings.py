@@ -22,7 +22,7 @@ NOT_A_NOUN = r"(?<!(?i:\b(?:a|an|the|this|that|what|which|some|any|one|every|sam
 SUBJECT = r"(?<!(?i:\b(?:of|with|for|to|about|on|in|from) )|(?:[A-Z]\w+|you) (?:and|or) )"
 # In "how glad I am for you" and "where it is on the map" the verb stands for a missing word.
 WHOLE = r"(?:(?<!(?i:\b(?:how \w+|where|who|as \w+ as|than) ))|(?=\w+ (?:will|\w+ \w+ing)\b))"
-STRESSED = r"(?! (?:now|too|today|right now|and|or|but|at|when|if|though)\b)"
+STRESSED = r"(?! (?:now|too|today|right now|and|or|but|at|when|if|though)\b| this,)"
 NOT_PERFECT = r"(?! (?:been|got|had|gone|taken|become|come|happened|changed|\w+ (?:been|got))\b)"
 PARTICIPLE_NEXT = (
     r" (?:been|got|never|already|just|always|also|had|seen|done|made|heard|found|\w{2,}[^e]ed)\b"

@@ -20,11 +20,14 @@ FIT: dict[Face | str, dict[str, float]] = {
     "frown": defaultdict(float, unhappy=2),
     "!": defaultdict(float, cheerful=3, warm=3, polite=0.4, neutral=0.8),
     "filler": defaultdict(float, cheerful=0.8, polite=0.8, neutral=0.8, sober=0.8),
+    "sign-off": defaultdict(float, neutral=1, sober=0.8),
 }
 
 # Words that add no claim. "Yes" and "no" would, and "well" makes an answer of a draft.
 OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
 OPENS_A_STATEMENT = "oh|ah|eh|btw|dude|bro"
+# What a filler can lead into. Before a name or a noun it reads as a cry.
+TALK = regex.compile(r"(?:I|[Ii]t|[Ww]e|[Yy]ou|[Tt]hat|[Tt]here)\b")
 FITTING_OPENERS = {True: regex.compile(OPENS_A_QUESTION), False: regex.compile(OPENS_A_STATEMENT)}
 # Any other cry ("wah", "aiyo", "ugh") is known by its sound, and fits the mood they use it in.
 CRY = regex.compile(r"(?!y[aeu]h?$|ye|huh)[aeiouhwy]{3,6}z?|u+g+h+|o+f+|o+m+g+|w+e+l+p")
@@ -42,6 +45,7 @@ NEEDS_A_NOUN = frozenset(
     "a an the my your ur to in on at of for with from by use using is and or "
     "hi hey hello thanks thx bye night morning".split()
 )
+PERSON = regex.compile(r"(?i)\b(?:I|we|me|my|that|it)\b")
 ENDING = regex.compile(r" ?[.!?]{0,4}| ?…")
 
 
@@ -145,6 +149,8 @@ class Flourishes:
     def opening(self, first: Sentence, dice: Dice) -> str:
         if OPENED_ALREADY.match(first.body) or first.lead or not first.body[:1].isalpha():
             return ""
+        if not (ASKS if first.is_question else TALK).match(first.body):
+            return ""
         fitting = FITTING_OPENERS[first.is_question]
         odds: dict[str, float] = {"": self._messages}
         for opening, count in self.openings.items():
@@ -161,6 +167,7 @@ class Flourishes:
     def closing(self, last: Sentence, dice: Dice, marks_only: bool) -> str:
         """What follows the last word, in place of the sentence's ending."""
         asks = last.is_question
+        is_about_things = not (asks or PERSON.search(last.body))
         needs_question_mark = asks and not ASKS.match(last.body)
 
         def marks_fit(closing: Closing) -> float:
@@ -176,9 +183,10 @@ class Flourishes:
             fit = 1.0
             for extra in closing.extras:
                 loud = extra.isalpha() and extra.isupper() and dice.mood != "cheerful"  # "LOL"
-                welcome = not (marks_only or loud) and dice.allows(extra)
+                idle = is_about_things and not face_of(extra)  # "lah" needs someone to mean it
+                welcome = not (marks_only or loud or idle) and dice.allows(extra)
                 fit *= (
-                    welcome * FIT[face_of(extra) or "filler"][dice.mood] * min(dice.boldness, 1.5)
+                    welcome * FIT[face_of(extra) or "sign-off"][dice.mood] * min(dice.boldness, 1.5)
                 )
             odds[closing] += count * fit * marks_fit(closing)
             # Where their smiley does not fit, the marks that came with it still do.

@@ -96,7 +96,7 @@ def test_their_own_spelling_is_found_and_another_word_is_not_taken_for_one():
 
 def test_their_own_sign_off_is_found_and_a_name_or_a_thing_is_not():
     texts = messages("saw the {} nia", "hide that {} sam", "put {} in the zxq")
-    assert {form.split()[-1].rstrip(".") for form in typed(texts, "The shop is open.")} == {
+    assert {form.split()[-1].rstrip(".") for form in typed(texts, "It is open.")} == {
         "open",
         "nia",
     }
@@ -104,8 +104,8 @@ def test_their_own_sign_off_is_found_and_a_name_or_a_thing_is_not():
 
 def test_their_own_cry_opens_only_the_mood_that_they_use_it_in():
     texts = messages("aiyo the {} is broken", "saw the {}")
-    assert "aiyo the bus is late" in typed(texts, "The bus is late.")
-    assert not any("aiyo" in form for form in typed(texts, "The bus is here."))
+    assert "aiyo it is late" in typed(texts, "It is late.")
+    assert not any("aiyo" in form for form in typed(texts, "It is here."))
 
 
 def test_avoided_words_never_come_in():
@@ -238,10 +238,11 @@ def test_a_reaction_opens_only_what_could_be_one():
     assert any(form.startswith("Lol") for form in typed(texts, "That was so much fun."))
 
 
-def test_no_filler_goes_before_an_opening_phrase():
+def test_no_filler_goes_before_an_opening_phrase_or_a_name():
     texts = messages("Btw the {} is gone")
     assert any(form.startswith("Btw") for form in typed(texts, "It is shut."))
-    assert not any(form.startswith("Btw") for form in typed(texts, "To be honest, it is shut."))
+    for draft in ("To be honest, it is shut.", "Killer Peach Fuzz is a drink."):
+        assert not any(form.startswith("Btw") for form in typed(texts, draft))
 
 
 @pytest.mark.parametrize(
@@ -249,6 +250,10 @@ def test_no_filler_goes_before_an_opening_phrase():
     [
         ("LOL", "That was so much fun.", "I am going out to eat."),
         ("lol", "I am going out to eat.", "The tickets cost 45 dollars."),
+        ("lol", "That was so much fun.", "Happy birthday!"),
+        (";)", "That was so much fun.", "I should have checked that."),
+        (":(", "I cannot find it.", "So funny, I cannot stop laughing."),
+        ("lah", "I am going out to eat.", "The notes are on the desk."),
         ("lor", "I am going out to eat.", "Sorry for the late reply."),
     ],
 )

@@ -55,7 +55,7 @@ def test_which_language(text, english):
     ("text", "mood"),
     [
         ("Thank you for coming to the funeral.", "solemn"),
-        ("Great, it crashed.", "unhappy"),
+        ("Great, it crashed.", "sober"),
         ("I can't wait for Friday.", "cheerful"),
         ("Thanks, but the deadline is at noon.", "sober"),
         ("Congratulations, that is great.", "warm"),
