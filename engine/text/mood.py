@@ -23,10 +23,11 @@ UNHAPPY = regex.compile(
     r"(?i)\b(?:sorry|apolog\w+|unfortunate\w*|regret\w*|afraid|sad(?:ly|dened)?|disappoint\w+|frustrat\w+"
     r"|annoy\w+|angry|upset|hate\w*|terribl\w|awful|horribl\w|worst|worse|bad(?:ly)?|unacceptable|rude"
     r"|unfair|complain\w*|broken?|crash\w*|fail\w*|wrong|stuck|lost|sick|ill|unwell"
-    r"|tired|exhaust\w+|hurts?|pain(?:s|ful)?|headache|worr(?:y|ied)|stress\w*|cancel\w*|late"
+    r"|tired|exhaust\w+|hurts?|pain(?:s|ful)?|headache|(?<!n['’]t |not )worr(?:y|ied)"
+    r"|slow|lag(?:s|gy|ging)?|stress\w*|cancel\w*|late"
     r"|delay\w*|miss(?:ed|ing)|trouble|unable|cannot|can['’]t|couldn['’]t|mistake|forgot|ridiculous"
     r"|defeat\w*|blame|(?:my|our) fault|neglect\w*|overheat\w*"
-    r"|too (?:hot|slow|loud|much|many|hard)|should(?:n['’]t)?(?: have|['’]ve)"
+    r"|too (?:hot|loud|much|many|hard)|should(?:n['’]t)?(?: have|['’]ve)"
     r"|oh no|dissatisf\w+|struggl\w+|difficult(?:y|ies)?|(?:not|n['’]t) (?:work|function)\w*)\b"
 )
 # Rules, deadlines and denials: neither a smile nor a frown belongs on them.

@@ -56,6 +56,8 @@ def test_which_language(text, english):
     [
         ("Thank you for coming to the funeral.", "solemn"),
         ("Great, it crashed.", "sober"),
+        ("Don't worry, it is fine.", "sober"),
+        ("The server is so slow.", "unhappy"),
         ("I can't wait for Friday.", "cheerful"),
         ("Thanks, but the deadline is at noon.", "sober"),
         ("Congratulations, that is great.", "warm"),
