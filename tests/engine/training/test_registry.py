@@ -14,7 +14,7 @@ from engine.training.workspace import DataWithdrawnError, Workspace
 from tests.voices import LOWER, teach
 
 # The table of plain phrases has nothing for this, so only a model can reword it.
-STIFF = "We appreciate your patience and understanding."
+STIFF = "This answer is incorrect."
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def servers(engine):
 def uses_shared_model(engine):
     """For g and other. The tuned model of these tests cannot reword."""
     requests = [Request(guild, "ana", STIFF) for guild in ("g", "other")]
-    return ["thanks" in rewrite.text for rewrite in engine.rewriter.restyle_many(requests)]
+    return ["wrong" in rewrite.text for rewrite in engine.rewriter.restyle_many(requests)]
 
 
 def states(store):
