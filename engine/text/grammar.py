@@ -40,6 +40,7 @@ ANY_SLIP = regex.compile("|".join((SLIPS | MODEL_SLIPS).values()), regex.IGNOREC
 COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
 OPENING = regex.compile(r"(The|My|Our|Your) (\w+)")
 FIRST_WORD = regex.compile(r"\w+")
+CAPITAL = regex.compile(r"(?<=, )[A-Z][a-z]+")  # on a new word, it cannot mark a name
 ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
 
 
@@ -55,5 +56,6 @@ def mended(source: str, text: str) -> str:
     opening, first = OPENING.match(source), FIRST_WORD.match(text)
     if opening and first and first[0].lower() == opening[2].lower():
         text = opening[0] + text[first.end() :]
+    text = CAPITAL.sub(lambda at: at[0] if at[0] in source else at[0].lower(), text)
     spaced = f" {source.lower()}"
     return COMMA.sub(lambda at: "" if f" {at[1]} {at[2]}".lower() in spaced else ",", text)

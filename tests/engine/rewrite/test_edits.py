@@ -79,3 +79,9 @@ def test_a_favour_does_not_become_an_order():
 
 def test_a_noun_does_not_lose_its_article_to_an_adverb():
     assert KNOWN.vet("It's entirely an appeal.", Wording("It's totally appeal.")) is None
+
+
+def test_a_new_word_after_a_comma_gets_no_capital():
+    assert (
+        mended("If so, congratulations, Sam.", "If so, Congrats, Sam.") == "If so, congrats, Sam."
+    )
