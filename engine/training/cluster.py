@@ -71,7 +71,8 @@ def train_on_cluster(
         # Its message may quote the arguments, which are members' text.
         raise LikemeError(
             f"Training at {address} failed ({type(error).__name__}). Check the tunnel, the token, "
-            "and that the cluster has the same releases of Python, Ray and likeme."
+            "that the cluster has the same releases of Python, Ray and likeme, and that it was "
+            "started with GRPC_ENABLE_FORK_SUPPORT=0."
         ) from error
     with run.writing():
         output.write_bytes(weights)

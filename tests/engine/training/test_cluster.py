@@ -19,6 +19,7 @@ from engine.settings import load_settings
 # Its own process ids too, so that everything that Ray starts ends with it.
 ISOLATED = "unshare --map-root-user --net --pid --fork --kill-child --mount-proc".split()
 SETTINGS = {
+    "GRPC_ENABLE_FORK_SUPPORT": "0",  # as docs/training.md starts the cluster
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_AUTH_TOKEN": secrets.token_hex(32),
     "HF_HUB_OFFLINE": "1",
