@@ -9,11 +9,9 @@ from sklearn.metrics import roc_auc_score
 from engine.models import WORDING, prepare
 from engine.rewrite.doubt import MOST_EDITS_COUNTED
 from engine.rewrite.edits import KnownEdits, edits_between, tokens
-from engine.rewrite.flan import is_stiff
 from engine.rewrite.meaning import MeaningModel
+from engine.rewrite.stiffness import stiffness_of
 from engine.settings import load_settings
-from engine.style.plain_phrases import put_plainly
-from engine.text.spellings import contract
 from engine.training.corpus import JUDGED
 
 
@@ -24,8 +22,7 @@ def main() -> None:
         rows = list(csv.DictReader(lines))
 
     def unfamiliar(row: dict[str, str]) -> int:
-        draft = contract(row["draft"])
-        stiff = is_stiff(draft, put_plainly(draft, lambda _: False), known)
+        stiff = stiffness_of([row["draft"]]) == ["stiff"]
         edits = edits_between(tokens(row["source"]), tokens(row["beam"]))
         return min(len(known.unfamiliar(edits, stiff)), MOST_EDITS_COUNTED)
 

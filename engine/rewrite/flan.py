@@ -2,27 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.device import serving_device
 from engine.models import prepare, wording_model
-from engine.rewrite.edits import KnownEdits
+from engine.rewrite.edits import KnownEdits, tokens
 from engine.rewrite.frame import model_input, reworded
 from engine.rewrite.placeholders import Masked
 from engine.rewrite.prompt import Tone, build_prompt, lamp_prompt, shorten_example
 from engine.rewrite.proposal import Job, Passage, Proposal, Wording
 from engine.rewrite.request import Strength
+from engine.rewrite.stiffness import Stiffness, is_harmless, stiffness_of
 from engine.rewrite.writer import Writer
 from engine.settings import Settings
 from engine.style.formality import formal_phrases
 from engine.style.habits.tally import MIN_USES
-from engine.style.plain_phrases import load_table, put_plainly
+from engine.style.plain_phrases import is_sure, load_table, put_plainly
 from engine.style.profiles import Profile
 from engine.style.retrievers import Retriever
 from engine.text.english import words
 from engine.text.sentences import Sentence, split_sentences
+from engine.text.spellings import contract
 
 BEAMS = 4
 BATCH = 12
@@ -30,13 +33,11 @@ BATCH = 12
 BEAM_MARGIN = 3.0
 # The adapter has seen nothing longer, so such a sentence gets only the table and habits.
 MAX_SENTENCE_TOKENS = 64
-# A stiff sentence has about two formal words or phrases, and a long one has more.
-STIFF_FORMALITY, STIFF_SHARE = 1.4, 0.13
 # These are log-probabilities. An echo of the table's work is no harder than any echo.
 TABLE_COST = 0.75
 UNAIDED_TABLE_CONFIDENCE = -3.0
 FORMAL_WORD_COST = 1.5  # leaving a sentence as it is is always among the likeliest
-ALTERNATIVE_COST = 10.0  # the model's own words, which the table would have replaced
+ALTERNATIVE_COST = 10.0  # for a wording that should be offered, but not first
 
 
 def tone_for(profile: Profile, strength: Strength) -> Tone:
@@ -62,9 +63,8 @@ def uses(profile: Profile, phrase: str) -> bool:
     return min(counts[word] for word in run) >= MIN_USES and profile.has_written(run)
 
 
-def is_stiff(draft: str, plain: str, edits: KnownEdits) -> bool:
-    formality = max(plain != draft, len(formal_phrases(draft))) + edits.formality(draft)
-    return formality >= max(STIFF_FORMALITY, STIFF_SHARE * len(draft.split()))
+def as_alternative(wording: Wording) -> Wording:
+    return wording._replace(confidence=wording.confidence - ALTERNATIVE_COST)
 
 
 class Step(NamedTuple):
@@ -72,6 +72,7 @@ class Step(NamedTuple):
     masked: Masked | None  # None if it is not English
     prompts: dict[str, str]  # by source: the masked text put plainly, and perhaps as it was
     plainly: Callable[[str], str]
+    stiffness: Stiffness
     is_formal: bool  # the member
 
 
@@ -99,7 +100,11 @@ class FlanProposer:
         for job in jobs:
             asked = job.request
             examples = self._retriever.examples(job.profile, asked.text, asked.retriever, asked.k)
-            steps = [self._step(one, job, examples) for one in split_sentences(job.draft.text)]
+            sentences = split_sentences(job.draft.text)
+            stiffness = stiffness_of([one.words for one in sentences], job.draft.text)
+            steps = [
+                self._step(*one, job, examples) for one in zip(sentences, stiffness, strict=True)
+            ]
             plans.append((examples, steps))
         prompts = [prompt for _, steps in plans for one in steps for prompt in one.prompts.values()]
         written = self.generate([prompt for prompt in prompts if prompt])
@@ -108,10 +113,14 @@ class FlanProposer:
             for examples, steps in plans
         ]
 
-    def _step(self, sentence: Sentence, job: Job, examples: list[str]) -> Step:
+    def _step(
+        self, sentence: Sentence, stiffness: Stiffness, job: Job, examples: list[str]
+    ) -> Step:
+        def spares(phrase: str) -> bool:
+            return (stiffness == "casual" and not is_sure(phrase)) or uses(job.profile, phrase)
+
         keeps_formal = job.profile.habits.is_formal or not self._with_table
-        table = partial(put_plainly, is_theirs=partial(uses, job.profile))
-        plainly = cache(str if keeps_formal else table)
+        plainly = cache(str if keeps_formal else partial(put_plainly, spares=spares))
         masked = model_input(sentence)
         sources = [plainly(masked.text)] if masked else []
         # The model is surer once stock phrases are gone, but freer with the draft as it was.
@@ -119,13 +128,13 @@ class FlanProposer:
         if masked and (wants_more or self._edits.formality(sources[0])):
             sources.append(masked.text)
         prompts = {source: self._prompt(source, job, examples) for source in sources}
-        return Step(sentence, masked, prompts, plainly, job.profile.habits.is_formal)
+        return Step(sentence, masked, prompts, plainly, stiffness, job.profile.habits.is_formal)
 
     def _passage(self, step: Step, written: dict[str, list[Wording]]) -> Passage:
         if not step.masked:
             return Passage(str(step.sentence))
         draft, plain = step.masked.text, step.plainly(step.masked.text)
-        stiff = is_stiff(draft, plain, self._edits)
+        stiff = step.stiffness == "stiff"
 
         def trusted(source: str, plainly: Callable[[str], str] = step.plainly) -> list[Wording]:
             beams = likely(source, written.get(step.prompts.get(source, ""), []))
@@ -145,14 +154,25 @@ class FlanProposer:
             found = [one for one in found if len(one.text) <= len(plain)]
             second = [*trusted(plain), Wording(plain, UNAIDED_TABLE_CONFIDENCE)]
             found += [plainer(beam, TABLE_COST) for beam in second]
-            found += [one._replace(confidence=one.confidence - ALTERNATIVE_COST) for one in beams]
+            found += map(as_alternative, beams)
         if step.is_formal:
             found = [one for one in found if self._edits.shed(draft, one.text) <= 0]
             found.append(Wording(draft, UNAIDED_TABLE_CONFIDENCE))
+        if step.stiffness == "casual":
+            found = [
+                one if is_harmless(plain, one.text) else as_alternative(one)
+                for one in [*found, Wording(plain, UNAIDED_TABLE_CONFIDENCE)]
+            ]
+
+        def is_echo(wording: Wording) -> bool:
+            """Then the draft's own short forms and capitals stay, for the habits to judge."""
+            return not step.is_formal and tokens(wording.text) == tokens(draft)
+
+        as_typed = str(replace(step.sentence, body=contract(step.sentence.body)))
         worth = 0 if step.is_formal else FORMAL_WORD_COST
         wordings = [
             wording._replace(
-                text=reworded(step.sentence, text),
+                text=as_typed if is_echo(wording) else reworded(step.sentence, text),
                 confidence=wording.confidence + worth * self._edits.shed(draft, wording.text),
             )
             for wording in found

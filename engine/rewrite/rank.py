@@ -10,7 +10,7 @@ from engine.style.encoder import Encoder
 from engine.style.formality import formal_phrases
 from engine.style.habits.tally import Dice, avoided
 from engine.text.english import lacks_subject
-from engine.text.mood import Mood, mood_of
+from engine.text.occasion import Occasion, occasion_of
 from engine.text.sentences import Sentence, split_sentences
 
 BOLDNESS = {"light": 0.3, "normal": 1.0, "strong": 2.0}
@@ -34,9 +34,9 @@ class Ranker:
         """Best first. All get the same draw of habits, so that only their words differ."""
         if len(wordings) < 2:
             return list(wordings)
-        mood = mood_of(self._job.draft.text)
+        occasion = occasion_of(self._job.draft.text, self._job.draft.text)
         likeness = self._likeness(
-            [self._typed(split_sentences(wording.text), mood, "", "") for wording in wordings]
+            [self._typed(split_sentences(wording.text), occasion, "", "") for wording in wordings]
         )
         habits = self._job.profile.habits
         formal_cost = 0 if habits.is_formal else FORMAL_PHRASE_COST
@@ -54,27 +54,28 @@ class Ranker:
     def typed_forms(self, text: str) -> list[str]:
         """Ways that the member might type this protected text, most like them first."""
         sentences, strength = split_sentences(text), self._job.request.strength
-        # Plain words may show a complaint that formal ones hid.
-        mood = mood_of(f"{self._job.draft.text} {text}")
+        occasion = occasion_of(text, self._job.draft.text)
 
         def best_first(forms: dict[str, str]) -> list[str]:
             likeness = dict(zip(forms, self._likeness(list(forms)), strict=True))
             return sorted(forms, key=lambda form: -likeness[form])
 
         seeds = [f"{draw} {text}" for draw in range(SPELLING_DRAWS[strength])]
-        spelled = {self._typed(sentences, mood, seed, seeds[0]): seed for seed in seeds}
+        spelled = {self._typed(sentences, occasion, seed, seeds[0]): seed for seed in seeds}
         spelling = spelled[best_first(spelled)[0]]
         seeds = [f"{draw} {text}" for draw in range(FLOURISH_DRAWS[strength])]
-        return best_first({self._typed(sentences, mood, spelling, seed): seed for seed in seeds})
+        return best_first(
+            {self._typed(sentences, occasion, spelling, seed): seed for seed in seeds}
+        )
 
     def _typed(
-        self, sentences: list[Sentence], mood: Mood, spelling_seed: str, flourish_seed: str
+        self, sentences: list[Sentence], occasion: Occasion, spelling_seed: str, flourish_seed: str
     ) -> str:
         request = self._job.request
         within, around = (
             Dice(
                 random.Random(f"{request.member} {request.attempt} {seed}"),
-                mood,
+                occasion,
                 BOLDNESS[request.strength],
                 request.avoid,
             )

@@ -13,6 +13,8 @@ from engine.text.spellings import CONTRACTIONS, contract
 from engine.text.variants import Group, Variants
 
 TABLE = Path(__file__).with_name("data") / "plain-phrases.txt"
+# Those of one or two words that have no other sense, even in casual chat.
+SURE = TABLE.with_name("sure-phrases.txt")
 WRITER = regex.compile(r"(?i)\b(?:I|we)\b")
 # In "I thank you and will write", the second verb leans on a subject that "thanks" lacks.
 LEANING = regex.compile(
@@ -62,18 +64,28 @@ def load_table() -> tuple[Variants, dict[Group, str]]:
     return Variants(plain), plain
 
 
-def put_plainly(sentence: str, is_theirs: Callable[[str], bool]) -> str:
-    """For a sentence in standard spelling. A phrase that the member uses is left alone."""
+@cache
+def _sure_phrases() -> frozenset[str]:
+    return frozenset(SURE.read_text("utf-8").splitlines())
+
+
+def is_sure(phrase: str) -> bool:
+    """A longer phrase carries its own context."""
+    return len(phrase.split()) > 2 or phrase in _sure_phrases()
+
+
+def put_plainly(sentence: str, spares: Callable[[str], bool]) -> str:
+    """For a sentence in standard spelling. A phrase that it `spares` is left alone."""
     sentence = sentence[:1].upper() + sentence[1:]
     # More than once, since phrases overlap: "I am writing to" and "to see whether".
     for turn in range(PASSES):
-        before, sentence = sentence, _swap(sentence, is_theirs, is_stiff=turn > 0)
+        before, sentence = sentence, _swap(sentence, spares, is_stiff=turn > 0)
         if sentence == before:
             break
     return sentence
 
 
-def _swap(sentence: str, is_theirs: Callable[[str], bool], is_stiff: bool) -> str:
+def _swap(sentence: str, spares: Callable[[str], bool], is_stiff: bool) -> str:
     (phrases, plain), done, position, lost = load_table(), "", 0, None
     for start, form, owner in phrases.find(sentence):
         end, new = start + len(form), plain[owner]
@@ -82,7 +94,7 @@ def _swap(sentence: str, is_theirs: Callable[[str], bool], is_stiff: bool) -> st
         if form in owner.ambiguous and not is_stiff:
             continue
         # A capital inside a sentence marks a name, as in "the Excellent Adventure".
-        if is_theirs(form) or (written[1:] != form[1:] if start == 0 else written != form):
+        if spares(form) or (written[1:] != form[1:] if start == 0 else written != form):
             continue
         before, rest = done + sentence[position:start], sentence[end:]
         article = r"\1n " if VOWEL_SOUND.match(new or rest.lstrip()) else r"\1 "

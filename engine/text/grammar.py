@@ -23,6 +23,9 @@ SLIPS = {
     "yesterday night": r"\byesterday night\b",
     "get in touch Marek": r"\bin touch (?:(?-i:[A-Z][a-z]+)|me|us|them|the|my|your)\b",
     "get there at the gate": r"\bget t?here (?:at|in|to) the\b",
+    "before the plan being ready": r"\bbefore (?:the|my|your|our|it|this)(?: \w+){0,2} being\b",
+    "more than I meant": r"\bthan \w+ meant\b(?! to)",
+    "a higher pay": r"\ban? (?:\w+ )?(?:pay|money|info|stuff|advice)\b(?! (?:rise|raise|cut))",
     "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
 # Flan-T5 makes these too. The table of phrases has the same words only where they are right.
@@ -30,7 +33,7 @@ MODEL_SLIPS = {
     "sorry about losing your dog": r"\bsorry (?:about|for) losing\b",
     "can't wait to hook up": r"\bhook(?:s|ed|ing)? up\b",
     "the car won't be open": r"\b(?:is|are|be|still|'s|n't) open\b",
-    "a hard situation": r"\bhard (?:situation|circumstance|person|people)",
+    "a hard situation": r"\bhard (?:situation|circumstance|person|people|customer|client|child)",
     "it doesn't let questions": r"(?:n't|\bnot) let (?!this|us)\w+s\b(?! (?:in|out|go|be)\b)",
     "A keyboard? Under $80": r"[.?!] \w",
     "hard work and hard work": r"\b(?P<words>\w+(?: \w+)?) and (?P=words)\b",

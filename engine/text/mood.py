@@ -8,7 +8,7 @@ import regex
 from engine.text.canonical import LAUGH
 
 Mood = Literal["solemn", "unhappy", "sober", "polite", "neutral", "warm", "cheerful"]
-Face = Literal["smile", "laugh", "frown"]
+Face = Literal["smile", "laugh", "wink", "frown"]
 
 SOLEMN = regex.compile(
     r"(?i)\b(?:condolences?|sympath\w+|passed(?: away| on)|passing|died?|dying|death|dead|funeral"
@@ -61,14 +61,15 @@ GRAVEST_FIRST: list[tuple[Mood, regex.Pattern[str]]] = [
     ("polite", POLITE),
 ]
 FACES: dict[Face, regex.Pattern[str]] = {
+    "wink": regex.compile(r";-?[)pPD]|[😉😜]|<?a?:\w*(?i:wink)\w*:(?:\d+>)?"),
     "laugh": regex.compile(
-        rf"(?i:{LAUGH}|xd+|[:;=]-?p|;-?\))"
-        r"|[😂🤣😆😅😹💀😜😛😝]"
+        rf"(?i:{LAUGH}|xd+|[:=]-?p)"
+        r"|[😂🤣😆😅😹💀😛😝]"
         r"|<?a?:\w*(?i:lol|lul|kek|laugh|joy)\w*:(?:\d+>)?"
     ),
     "smile": regex.compile(
         r"[:;=]-?(?:\)+|D|\]|3)|\(:|\^[_.-]?\^|<3+|"
-        r"[🙂😊😀😃😄😁☺😉🥰🤗😎✨💖💕❤💜💙👍🙌🎉🥳🔥]\X?"
+        r"[🙂😊😀😃😄😁☺🥰🤗😎✨💖💕❤💜💙👍🙌🎉🥳🔥]\X?"
         r"|<?a?:\w*(?i:smil|happy|love|heart|pog|hype|grin|blush|\+1|thumbsup)\w*:(?:\d+>)?"
     ),
     "frown": regex.compile(

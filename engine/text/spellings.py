@@ -69,7 +69,9 @@ CONTRACTIONS = Variants(
             group(f"{who} have|{who}'ve|{who.lower()}ve", SUBJECT, PARTICIPLE_NEXT)
             for who in ("I", "you", "we", "they")
         ),
-        group("I would|I'd|~id", SUBJECT, r" (?:like|love|be|rather|prefer|say|go|just|have)\b"),
+        group(
+            "I would|I'd|~id", SUBJECT, r" (?:like|love|be|rather|prefer|say|go|just|have(?= \w))\b"
+        ),
     ]
 )
 

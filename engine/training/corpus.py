@@ -68,6 +68,12 @@ def read_judged_rewordings(part: str) -> list[list[Judged]]:
     ]
 
 
+def read_flourishes() -> list[tuple[str, str]]:
+    """Messages, each after the letters of the flourishes that suit it. Model-labelled."""
+    lines = REWORDINGS.with_name("flourishes.txt").read_text("utf-8").splitlines()
+    return [(letters, text) for letters, text in (line.split(" | ") for line in lines)]
+
+
 def read_authors(paths: Iterable[Path]) -> dict[str, list[str]]:
     """Each author's messages, leaving out any with a secret or a contact detail."""
     authors = defaultdict(list)

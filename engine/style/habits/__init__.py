@@ -64,7 +64,7 @@ class Habits:
 
         `within` decides words and pauses, and `dice` how sentences open, join and close.
         """
-        if dice.mood != "solemn":
+        if dice.occasion.mood != "solemn":
             sentences = [self._clipping.apply(sentence, within) for sentence in sentences]
         text = "".join(self._pieces(sentences, within, dice))
         if self._punctuation.shouts(dice):
@@ -106,7 +106,8 @@ class Habits:
 
     def _join(self, sentence: Sentence, following: Sentence, dice: Dice, spliced: bool) -> str:
         between_words = sentence.body[-1:].isalpha() and following.body[:1].isalpha()
-        if sentence.tail or sentence.listed or not (sentence.ending and between_words):
+        pauses = ".." in sentence.ending or "…" in sentence.ending  # the sentence may go on
+        if sentence.tail or sentence.listed or pauses or not (sentence.ending and between_words):
             return sentence.ending + sentence.tail + sentence.gap
         both = sentence.body, following.body
         may_splice = not spliced and all(

@@ -9,19 +9,15 @@ import regex
 from engine.style.habits.tally import MIN_SHARE, MIN_USES, Dice, Observation, Tally
 from engine.text.canonical import LAUGH
 from engine.text.english import UNKNOWN_RANK, rank
-from engine.text.mood import Face, face_of, mood_of
+from engine.text.mood import face_of, mood_of
 from engine.text.protect import Protected
 from engine.text.sentences import ASKS, Sentence
 
-# How well each suits a mood, as a factor on the member's own rate. It is 0 where none is given.
-FIT: dict[Face | str, dict[str, float]] = {
-    "smile": defaultdict(float, cheerful=2.5, warm=2.5, polite=1, neutral=1),
-    "laugh": defaultdict(float, cheerful=1.5, neutral=0.5),
-    "frown": defaultdict(float, unhappy=2),
-    "!": defaultdict(float, cheerful=3, warm=3, polite=0.4, neutral=0.8),
-    "filler": defaultdict(float, cheerful=0.8, polite=0.8, neutral=0.8, sober=0.8),
-    "sign-off": defaultdict(float, neutral=1, sober=0.8),
-}
+# An opener that shows no feeling suits any mood but these.
+NO_FILLER = ("solemn", "unhappy", "warm")
+FILLER_FIT = 0.8
+PLAINLY_FUNNY = 2.4  # a laugh's fit, from which it may open a message or be in capitals
+OPENER_KINDS = {"oh": "oh", "ah": "oh", "eh": "oh", "dude": "sign-off", "bro": "sign-off"}
 
 # Words that add no claim. "Yes" and "no" would, and "well" makes an answer of a draft.
 OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
@@ -46,6 +42,11 @@ NEEDS_A_NOUN = frozenset(
     "hi hey hello thanks thx bye night morning".split()
 )
 PERSON = regex.compile(r"(?i)\b(?:I|we|me|my|that|it)\b")
+# Without its mark, this may be a question that a stop would turn into a statement.
+MAY_ASK = regex.compile(
+    r"(?i)(?:^|, | or )(?:wh(?:o|at|en|ere|y|ich)|how|is|are|am|do|does|did|can|[cw]ould|should)\b"
+    r"|n'?t (?:i|you|u|we|they|it|he|she)$"
+)
 ENDING = regex.compile(r" ?[.!?]{0,4}| ?…")
 
 
@@ -151,22 +152,27 @@ class Flourishes:
             return ""
         if not (ASKS if first.is_question else TALK).match(first.body):
             return ""
-        fitting = FITTING_OPENERS[first.is_question]
+        fitting, (mood, fit, _) = FITTING_OPENERS[first.is_question], dice.occasion
+        filler = FILLER_FIT * (mood not in NO_FILLER)
         odds: dict[str, float] = {"": self._messages}
         for opening, count in self.openings.items():
             word = opening_word(opening)
             # A laugh up front, like a lone "Oh.", answers something that a draft may not be about.
-            if face_of(word) and not first.is_question and dice.mood == "cheerful":
-                odds[opening] = count * FIT["laugh"][dice.mood]
+            if face_of(word) and not first.is_question and fit["laugh"] >= PLAINLY_FUNNY:
+                odds[opening] = count * fit["laugh"]
             elif fitting.fullmatch(word) and opening[len(word) :] != ". ":
-                odds[opening] = count * FIT["filler"][dice.mood]
-        if dice.mood in ("cheerful", "unhappy") and not first.is_question:
-            odds |= self._tally.habitual(("cry", dice.mood))
+                odds[opening] = count * (
+                    fit[OPENER_KINDS[word]] if word in OPENER_KINDS else filler
+                )
+        if mood in ("cheerful", "unhappy") and not first.is_question:
+            odds |= self._tally.habitual(("cry", mood))
         return dice.draw("opening", odds, "")
 
     def closing(self, last: Sentence, dice: Dice, marks_only: bool) -> str:
         """What follows the last word, in place of the sentence's ending."""
-        asks = last.is_question
+        asks, (mood, suits, _) = last.is_question, dice.occasion
+        if not (asks or last.ending) and MAY_ASK.search(last.body):
+            return ""
         is_about_things = not (asks or PERSON.search(last.body))
         needs_question_mark = asks and not ASKS.match(last.body)
 
@@ -174,20 +180,22 @@ class Flourishes:
             marks = (closing.before + closing.ending).strip()
             if asks and "?" not in marks and (needs_question_mark or marks):
                 return 0
-            if asks and "!" in marks and "!" not in last.ending and dice.mood != "cheerful":
+            if asks and "!" in marks and "!" not in last.ending and mood != "cheerful":
                 return 0  # "?!" on a plain question reads as disbelief
-            return 1 if "!" not in marks else 6 if "!" in last.ending else FIT["!"][dice.mood]
+            if ".." in marks and "!" in last.ending:
+                return 0  # good news would sound glum
+            return 1 if "!" not in marks else 6 if "!" in last.ending else suits["!"]
 
         odds: dict[Closing, float] = defaultdict(float)
         for closing, count in self.closings["question closing" if asks else "closing"].items():
             fit = 1.0
             for extra in closing.extras:
-                loud = extra.isalpha() and extra.isupper() and dice.mood != "cheerful"  # "LOL"
+                loud = (
+                    extra.isalpha() and extra.isupper() and suits["laugh"] < PLAINLY_FUNNY
+                )  # "LOL"
                 idle = is_about_things and not face_of(extra)  # "lah" needs someone to mean it
                 welcome = not (marks_only or loud or idle) and dice.allows(extra)
-                fit *= (
-                    welcome * FIT[face_of(extra) or "sign-off"][dice.mood] * min(dice.boldness, 1.5)
-                )
+                fit *= welcome * suits[face_of(extra) or "sign-off"] * min(dice.boldness, 1.5)
             odds[closing] += count * fit * marks_fit(closing)
             # Where their smiley does not fit, the marks that came with it still do.
             bare = Closing(ending=closing.without_word().ending)

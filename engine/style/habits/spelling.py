@@ -14,6 +14,7 @@ FORMS_OF_A_CONTRACTION = ("long", "contracted", "bare")
 OWN_SPELLING_USES = 2
 OWN_SPELLING_SHARE = 0.25
 AMBIGUOUS_USES = 4
+NEARLY_ALWAYS = 0.8
 
 
 # How people shorten a word by ear: "frm", "goin", "tink", "rite", "nid", "hom".
@@ -96,6 +97,7 @@ class Spelling:
                 own.append(group(f"{word}|{short}"))
                 self._odds[own[-1]] = {word: used[word], short: used[short]}
         self._writes_u = tally.share(SPELLINGS.group_of("you"), "u")
+        self._writes_out = tally.share("contraction", "long") > NEARLY_ALWAYS
         self._own = Variants(own)
         self._contractions = {owner: self._contraction_odds(owner) for owner in CONTRACTIONS.groups}
 
@@ -119,13 +121,20 @@ class Spelling:
     def apply(self, body: str, dice: Dice, has_numbers: bool) -> str:
         def spell(form: str, owner: Group) -> str:
             odds = self._odds[owner]
-            if not odds or (owner in DIGIT_WORDS and (has_numbers or dice.mood == "solemn")):
+            if not odds or (
+                owner in DIGIT_WORDS and (has_numbers or dice.occasion.mood == "solemn")
+            ):
                 return form
             return dice.draw(owner, odds, form)
 
-        body = CONTRACTIONS.swap(
-            body, lambda f, owner: dice.draw(owner, self._contractions[owner], f)
-        )
+        def contraction(form: str, owner: Group) -> str:
+            odds = self._contractions[owner]
+            # Writing out what a draft contracts would stiffen it.
+            if dice.occasion.contracted and form != owner.forms[0] and not self._writes_out:
+                odds = odds | {owner.forms[0]: 0}
+            return dice.draw(owner, odds, form)
+
+        body = CONTRACTIONS.swap(body, contraction)
         body = SPELLINGS.swap(SYNONYMS.swap(body, spell), spell)
         return self._own.swap(body, spell) if self._own.groups else body
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from engine.text.english import words
-from engine.text.mood import Mood
+from engine.text.occasion import Occasion
 
 # A choice that a message made: where, and what.
 Observation = tuple[Hashable, Hashable]
@@ -52,7 +52,7 @@ class Dice:
     """The draws for one candidate. A slot is drawn once, since people are consistent."""
 
     rng: random.Random
-    mood: Mood
+    occasion: Occasion
     boldness: float = 1.0  # the odds of leaving the draft's own form, relative to the member's
     avoid: frozenset[str] = frozenset()
     drawn: dict[Hashable, Any] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine.rewrite.facts import numbers
 from engine.style.habits import Habits, observe
 from engine.style.habits.tally import Dice, Tally
-from engine.text.mood import mood_of
+from engine.text.occasion import occasion_of
 from engine.text.protect import protect
 from engine.text.sentences import split_sentences
 from tests.voices import CHEERY, LOWER, messages
@@ -20,7 +20,9 @@ def habits_of(texts):
 def typed(texts, draft, draws=60, **options):
     habits, protected = habits_of(texts), protect(draft)
     sentences = split_sentences(protected.text)
-    dice = (Dice(random.Random(seed), mood_of(draft), **options) for seed in range(draws))
+    dice = (
+        Dice(random.Random(seed), occasion_of(draft, draft), **options) for seed in range(draws)
+    )
     return [protected.restore(habits.apply(sentences, one, one)) for one in dice]
 
 
