@@ -17,7 +17,7 @@ from engine.text.english import WORD_LIST
 
 WEIGHTS = Path(__file__).with_name("weights")
 # Raise it when conversion changes, so that cached models are made again.
-CONVERSION_VERSION = 4
+CONVERSION_VERSION = 5
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ ASKING = regex.compile(
 )
 # A word is formal padding or has an everyday form if rewordings change it this often.
 OFTEN_CHANGED = 0.4
+RARE_SENSE, WELL_ATTESTED = 0.04, 10  # a share of the changes to the same words, and a count
 # In the units of the model's log-probability.
 UNFAMILIAR_COST = 0.5
 LARGEST_UNDONE = 2
@@ -106,6 +107,18 @@ def undone(swaps: list[Edit], source: str, text: str) -> str:
     return text
 
 
+def without_rare_senses(counts: Counter[str]) -> dict[str, int]:
+    """Rewordings make "prepared" into "cooked" a few times, but that is seldom what it means."""
+    changes = Counter[str]()
+    for key, count in counts.items():
+        changes[key.partition(">")[0]] += count
+    return {
+        key: count
+        for key, count in counts.items()
+        if count >= min(WELL_ATTESTED, RARE_SENSE * changes[key.partition(">")[0]])
+    }
+
+
 @dataclass(frozen=True)
 class KnownEdits:
     counts: dict[str, int]
@@ -120,7 +133,10 @@ class KnownEdits:
             lost.update(set(before) - set(after))
             counts.update(edit.key for edit in edits_between(before, after))
         shares = {word: round(lost[word] / (seen[word] + 2), 2) for word in lost}
-        return cls(dict(counts), {word: s for word, s in shares.items() if s >= OFTEN_CHANGED})
+        return cls(
+            without_rare_senses(counts),
+            {word: s for word, s in shares.items() if s >= OFTEN_CHANGED},
+        )
 
     @classmethod
     def load(cls, folder: Path) -> KnownEdits:

@@ -17,7 +17,7 @@ BOLDNESS = {"light": 0.3, "normal": 1.0, "strong": 2.0}
 SPELLING_DRAWS = {"light": 1, "normal": 12, "strong": 16}
 # Fewer: the best of many would end every message with their favourite smiley.
 FLOURISH_DRAWS = {"light": 2, "normal": 8, "strong": 16}
-SHARPNESS = 15  # of the soft maximum over the crowd's cosines
+SHARPNESS = 40  # of the soft maximum over the crowd's cosines
 
 # In the units of the model's log-probability, which is what speaks for naturalness.
 STYLE_WEIGHT = 6.0

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import regex
-from safetensors.numpy import load, save_file
+from safetensors.numpy import load, save
 
 from engine.text.spellings import contract, spell_out
 
@@ -28,13 +28,12 @@ class CueModel:
         stored = load(path.read_bytes())
         self._rows = {cue: row for row, cue in enumerate(stored["cues"].tolist())}
         self._weights = stored["weights"].astype(np.float32)
-        self.shares: np.ndarray = stored["shares"]  # of the training texts, for each column
 
     def log_odds(self, cues: Iterable[int]) -> np.ndarray:
         rows = sorted(self._rows[cue] for cue in cues if cue in self._rows)
         return self._weights[rows].sum(axis=0)
 
     @staticmethod
-    def save(path: Path, cues: np.ndarray, weights: np.ndarray, shares: np.ndarray) -> None:
-        stored = {"cues": cues.astype(np.uint32), "weights": weights.astype(np.float16, order="C")}
-        save_file(stored | {"shares": shares}, path)
+    def save(path: Path, cues: np.ndarray, weights: np.ndarray) -> None:
+        halved = weights.astype(np.float16, order="C")
+        path.write_bytes(save({"cues": cues.astype(np.uint32), "weights": halved}))

@@ -24,8 +24,10 @@ SLIPS = {
     "get in touch Marek": r"\bin touch (?:(?-i:[A-Z][a-z]+)|me|us|them|the|my|your)\b",
     "get there at the gate": r"\bget t?here (?:at|in|to) the\b",
     "before the plan being ready": r"\bbefore (?:the|my|your|our|it|this)(?: \w+){0,2} being\b",
-    "more than I meant": r"\bthan \w+ meant\b(?! to)",
+    "more than I meant": r"\bthan \w+ meant\b(?! to\b)",
     "a higher pay": r"\ban? (?:\w+ )?(?:pay|money|info|stuff|advice)\b(?! (?:rise|raise|cut))",
+    "I forgot, and sorry for that": r"\band sorry (?:for|about) (?:that|it|this)\b",
+    "I'll get twenty minutes late": r"\bget (?:[\w-]+ ){1,2}(?:minutes|hours?) (?:late|early)\b",
     "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
 # Flan-T5 makes these too. The table of phrases has the same words only where they are right.
@@ -33,6 +35,9 @@ MODEL_SLIPS = {
     "sorry about losing your dog": r"\bsorry (?:about|for) losing\b",
     "can't wait to hook up": r"\bhook(?:s|ed|ing)? up\b",
     "the car won't be open": r"\b(?:is|are|be|still|'s|n't) open\b",
+    "no way to advertise here": r"^no way\b",
+    "we're back to the café": r"(?:'m|'re|\bis) back to (?:the|my|our)\b",
+    "I get the worry": r"\bthe worry\b",
     "a hard situation": r"\bhard (?:situation|circumstance|person|people|customer|client|child)",
     "it doesn't let questions": r"(?:n't|\bnot) let (?!this|us)\w+s\b(?! (?:in|out|go|be)\b)",
     "A keyboard? Under $80": r"[.?!] \w",
@@ -44,6 +49,7 @@ COMMA = regex.compile(r"(?<=([\w']+)),(?= ([\w']+))")
 OPENING = regex.compile(r"(The|My|Our|Your) (\w+)")
 FIRST_WORD = regex.compile(r"\w+")
 CAPITAL = regex.compile(r"(?<=, )[A-Z][a-z]+")  # on a new word, it cannot mark a name
+STRESSED = regex.compile(r"\b[A-Z]{2,}\b")
 ARTICLE = regex.compile(r"\b(\w+) (the|an?) (\w+)")
 
 
@@ -60,5 +66,8 @@ def mended(source: str, text: str) -> str:
     if opening and first and first[0].lower() == opening[2].lower():
         text = opening[0] + text[first.end() :]
     text = CAPITAL.sub(lambda at: at[0] if at[0] in source else at[0].lower(), text)
+    for stressed in STRESSED.findall(source):
+        if stressed not in text:
+            text = regex.sub(rf"(?i)\b{stressed}\b", stressed, text, count=1)
     spaced = f" {source.lower()}"
     return COMMA.sub(lambda at: "" if f" {at[1]} {at[2]}".lower() in spaced else ",", text)

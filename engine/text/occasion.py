@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.text.cues import WEIGHTS, CueModel, cues_of
-from engine.text.mood import Mood, mood_of
+from engine.text.mood import THANKS, Mood, mood_of
 from engine.text.spellings import expand_contractions
 
 FLOURISH_WEIGHTS = WEIGHTS / "flourishes.safetensors"
 # The chance of suiting that each needs, in the order of the weights' columns.
 LEAST_CHANCE = {
-    "laugh": 0.45,
-    "smile": 0.5,
+    "laugh": 0.5,
+    "smile": 0.55,
     "wink": 0.3,
     "frown": 0.4,
     "!": 0.35,
@@ -24,10 +24,13 @@ LEAST_CHANCE = {
 RULED_OUT = {
     "solemn": set(LEAST_CHANCE),
     "unhappy": {"laugh", "smile", "wink", "!"},
-    "warm": {"laugh"},
+    "warm": {"laugh", "wink"},
 }
 # A member's rate is over all their messages, so it is higher among those that suit.
-MOST_FIT = 2.5
+FIT_IF_CERTAIN = 3.0
+FILLER_FIT = 0.8  # of an opener that shows no feeling, such as "so" or "btw"
+# From these chances of a laugh suiting, a message is light enough for "lah", or to open with one.
+LIGHT, FUNNY = 0.25, 0.65
 WORDS_READ = 40  # the last ones, which a flourish follows
 
 
@@ -49,8 +52,13 @@ def _model() -> CueModel:
 def occasion_of(text: str, draft: str) -> Occasion:
     """`text` is a wording of `draft`. Either may show a complaint that the other hides."""
     mood = mood_of(f"{draft} {text}")
-    chances = 1 / (1 + np.exp(-_model().log_odds(flourish_cues(text, mood))))
-    fit = np.minimum(chances / _model().shares, MOST_FIT) * (chances >= [*LEAST_CHANCE.values()])
-    fits = dict(zip(LEAST_CHANCE, fit.tolist(), strict=True))
-    fits |= dict.fromkeys(RULED_OUT.get(mood, ()), 0.0)
-    return Occasion(mood, fits, contracted=expand_contractions(draft) != draft)
+    log_odds = _model().log_odds(flourish_cues(text, mood))
+    chances = dict(zip(LEAST_CHANCE, (1 / (1 + np.exp(-log_odds))).tolist(), strict=True))
+    chances |= dict.fromkeys(RULED_OUT.get(mood, ()), 0.0)
+    if THANKS.search(text):
+        chances["laugh"] = 0.0
+    fit = {one: FIT_IF_CERTAIN * it * (it >= LEAST_CHANCE[one]) for one, it in chances.items()}
+    fit["particle"] = fit["sign-off"] * (chances["laugh"] >= LIGHT)
+    fit["loud laugh"] = fit["laugh"] * (chances["laugh"] >= FUNNY)
+    fit["filler"] = FILLER_FIT * (mood not in RULED_OUT)
+    return Occasion(mood, fit, contracted=expand_contractions(draft) != draft)

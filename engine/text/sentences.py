@@ -52,6 +52,10 @@ class Sentence:
         return self.body + self.ending
 
     @property
+    def trails_off(self) -> bool:
+        return ".." in self.ending or "…" in self.ending
+
+    @property
     def is_question(self) -> bool:
         return "?" in self.ending + self.tail or (not self.ending and bool(ASKS.match(self.body)))
 

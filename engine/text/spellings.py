@@ -18,8 +18,9 @@ WORD_NEXT = r" [a-z]"
 CLAUSE_ENDS = r" ?(?:[,.!?]|$)"
 OPENS = r"(?<=^|[.!?] ?)"
 NOT_A_NOUN = r"(?<!(?i:\b(?:a|an|the|this|that|what|which|some|any|one|every|same|of|your|my) ))"
-# "Both of you are" and "Sam and I will" do not contract.
-SUBJECT = r"(?<!(?i:\b(?:of|with|for|to|about|on|in|from) )|(?:[A-Z]\w+|you) (?:and|or) )"
+# "Both of you are", "how I see it is" and "Sam and I will" do not contract.
+TAKES_AN_OBJECT = "of|with|for|to|about|on|in|from|(?:see|do|fix|watch|read)(?:ing)?|get|use"
+SUBJECT = rf"(?<!(?i:\b(?:{TAKES_AN_OBJECT}) )|(?:[A-Z]\w+|you) (?:and|or) )"
 # In "how glad I am for you" and "where it is on the map" the verb stands for a missing word.
 WHOLE = r"(?:(?<!(?i:\b(?:how \w+|where|who|as \w+ as|than) ))|(?=\w+ (?:will|\w+ \w+ing)\b))"
 STRESSED = r"(?! (?:now|too|today|right now|and|or|but|at|when|if|though)\b| this,)"
@@ -85,7 +86,7 @@ SHORTHAND = [
             "you're|~ur",
             "yourself|urself",
             "please|pls|plz|plse",
-            "people|ppl",
+            "people|ppl|pple",
             "tomorrow|tmr|tmrw|tml|tomo|tmw|2moro|2morrow",
             "tonight|tonite|2nite",
             "today|2day|tdy",
@@ -95,14 +96,14 @@ SHORTHAND = [
             "what's|wats",
             "when|~wen",
             "where|whr",
-            "about|abt",
+            "about|abt|~bout",
             "with|wif|wit|wid",
             "that|dat|tat|tht",
             "this|dis",
             "just|jus|juz|jst",
             "already|alr|alrdy|oredi",
             "also|oso",
-            "have|hav|hv|haf",
+            "have|hav|hv|haf|hve",
             "should|shd|shld|shud",
             "would|wld|wud",
             "could|cld|cud",
@@ -153,6 +154,12 @@ SHORTHAND = [
             "thought|~tot|thot",
             "never|nvr|nv",
             "week|wk",
+            "think|thk|thnk",
+            "like|lyk",
+            "friend|frnd|fren",
+            "friends|frnds|frens",
+            "house|hse",
+            "remember|rmb|rmbr",
             "know|noe|knw|kno",
             "after|~aft|aftr",
             "enough|enuf|enuff",
@@ -195,7 +202,7 @@ SYNONYMS = Variants(
     [
         group("hi|hey|hello|yo|hiya|heya", OPENS),
         group("yes|yeah|yea|yep|yup|ya|yah|yeh|yeap", OPENS, rf"{CLAUSE_ENDS}|{CLAUSE_NEXT}"),
-        group("no|nope|nah", OPENS, " ?,"),
+        group("no|nope|nah", OPENS, " ?,(?! thank)"),
         group("maybe|perhaps|mayb"),
         group("everyone|everybody"),
         group("really|very|super", r"(?<!(?:not|n't) )", ADJECTIVE_NEXT),

@@ -77,6 +77,7 @@ class Habits:
         opening = self._flourishes.opening(sentences[0], dice) if looks_english(whole) else ""
         yield opening
         after = opening or None  # what precedes the sentence on its line
+        goes_on = False  # after the draft's own dots, where a capital would cut a sentence in two
         for sentence, following in zip(sentences, [*sentences[1:], None], strict=True):
             body = sentence.body
             if english := looks_english(body):
@@ -84,7 +85,7 @@ class Habits:
                 if not self.is_formal:
                     body = self._punctuation.without_bookish_marks(body)
                 body = self._punctuation.inside(body, within)
-                if punctuation.starts_plainly(sentence.body):
+                if punctuation.starts_plainly(sentence.body) and not goes_on:
                     body = self._punctuation.start(body, dice, after)
             if following is None or "\n" in sentence.gap:
                 # One flourish to a message, at its very end.
@@ -93,6 +94,7 @@ class Habits:
             else:
                 close = self._join(sentence, following, dice, spliced=after == ", ")
                 after = close if close == ", " else f"{close}."
+            goes_on = sentence.trails_off and bool(following and following.body[:1].islower())
             yield sentence.lead + body + close
 
     def _line_end(self, sentence: Sentence, dice: Dice, bare: bool) -> str:
@@ -106,11 +108,10 @@ class Habits:
 
     def _join(self, sentence: Sentence, following: Sentence, dice: Dice, spliced: bool) -> str:
         between_words = sentence.body[-1:].isalpha() and following.body[:1].isalpha()
-        pauses = ".." in sentence.ending or "…" in sentence.ending  # the sentence may go on
-        if sentence.tail or sentence.listed or pauses or not (sentence.ending and between_words):
+        stays = sentence.tail or sentence.listed or sentence.trails_off
+        if stays or not (sentence.ending and between_words):
             return sentence.ending + sentence.tail + sentence.gap
         both = sentence.body, following.body
-        may_splice = not spliced and all(
-            "," not in body and len(body.split()) <= SPLICED_WORDS for body in both
-        )
+        short = all("," not in body and len(body.split()) <= SPLICED_WORDS for body in both)
+        may_splice = short and not spliced and punctuation.starts_plainly(following.body)
         return self._punctuation.join(sentence.ending, dice, may_splice)

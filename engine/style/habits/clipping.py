@@ -27,6 +27,11 @@ CONTEXTS = {
     "will check": ("^", "i ", rf"will (?:{VERBS})\b[^?]*$"),
     "just got here": ("^", "i ", r"(?:just|finally) (?:got|saw|came|found|woke|\w{3,}ed)\b[^?]*$"),
     "been busy": ("^", "i(?:'?ve| have) ", r"been \w[^?]*$"),
+    "I hope you win": (
+        r"\b(?:think|hope|guess|sure|glad) ",
+        "that ",
+        r"(?:i|you|u|we|they|he|she|it|this|there|my|your)\b\S* \w",
+    ),
     "sounds good": ("^", "(?:it|that) ", r"(?:sounds|looks|seems) \w"),
 }
 # Each matches with the words or without them.
@@ -35,7 +40,7 @@ PATTERNS = {
     for example, (before, words, after) in CONTEXTS.items()
 }
 # Everyone clips now and then, and a draft that is clipped by chance reads as a slip.
-HABITUAL_SHARE = 0.3
+HABITUAL_SHARE = 0.4
 
 
 def observe(sentences: list[Sentence]) -> Iterator[Observation]:

@@ -13,10 +13,6 @@ from engine.text.mood import face_of, mood_of
 from engine.text.protect import Protected
 from engine.text.sentences import ASKS, Sentence
 
-# An opener that shows no feeling suits any mood but these.
-NO_FILLER = ("solemn", "unhappy", "warm")
-FILLER_FIT = 0.8
-PLAINLY_FUNNY = 2.4  # a laugh's fit, from which it may open a message or be in capitals
 OPENER_KINDS = {"oh": "oh", "ah": "oh", "eh": "oh", "dude": "sign-off", "bro": "sign-off"}
 
 # Words that add no claim. "Yes" and "no" would, and "well" makes an answer of a draft.
@@ -33,7 +29,8 @@ OPENED_ALREADY = regex.compile(
     r"|well|welcome|yes|yeah|no|ok|okay|sure|please|see you|and|but|also|anyway|just so|reminder)\b"
     r"|(?:\w+ ){0,2}\w+,"
 )
-KNOWN_SIGN_OFFS = frozenset("la lah lor leh sia da yaar eh man dude bro mate".split())
+ADDRESSES = frozenset("da yaar man dude bro mate".split())
+KNOWN_SIGN_OFFS = ADDRESSES | {"la", "lah", "lor", "leh", "sia", "eh"}
 LAST_WORD = regex.compile(
     r"(?r)(?P<previous>[\w']+)(?P<before>(?:,|[.!?]{1,3})? |\.{1,3})(?P<word>[A-Za-z]{2,10})\Z"
 )
@@ -42,11 +39,12 @@ NEEDS_A_NOUN = frozenset(
     "hi hey hello thanks thx bye night morning".split()
 )
 PERSON = regex.compile(r"(?i)\b(?:I|we|me|my|that|it)\b")
-# Without its mark, this may be a question that a stop would turn into a statement.
+# Without its mark, this may be a question, or go on from one to a statement.
 MAY_ASK = regex.compile(
-    r"(?i)(?:^|, | or )(?:wh(?:o|at|en|ere|y|ich)|how|is|are|am|do|does|did|can|[cw]ould|should)\b"
-    r"|n'?t (?:i|you|u|we|they|it|he|she)$"
+    r"(?i)(?:^|, | or )(?:is|are|am|do|does|did|can|[cw]ould|should)\b"
+    r"|\b(?:wh(?:o|at|en|ere|y|ich)|how|any\w*)\b|n'?t (?:i|you|u|we|they|it|he|she)$"
 )
+ADDRESSED = regex.compile(r"(?i)\b(?:you|u|we|(?:any|some)(?:one|body))\b")
 ENDING = regex.compile(r" ?[.!?]{0,4}| ?…")
 
 
@@ -74,6 +72,13 @@ def is_no_word_or_name(word: str, beyond: int) -> bool:
 def could_sign_off(word: str) -> bool:
     short = len(word) <= 4 and word.islower()
     return word in KNOWN_SIGN_OFFS or (short and is_no_word_or_name(word, 4000))
+
+
+def kind_of(extra: str) -> str:
+    """Its key in an occasion's fit."""
+    if (face := face_of(extra)) == "laugh" and extra.isalpha() and extra.isupper():
+        return "loud laugh"
+    return face or ("sign-off" if extra.lower() in ADDRESSES else "particle")
 
 
 def opening_word(opening: str) -> str:
@@ -152,18 +157,17 @@ class Flourishes:
             return ""
         if not (ASKS if first.is_question else TALK).match(first.body):
             return ""
+        if first.is_question and not ADDRESSED.search(first.body):  # it may be rhetorical
+            return ""
         fitting, (mood, fit, _) = FITTING_OPENERS[first.is_question], dice.occasion
-        filler = FILLER_FIT * (mood not in NO_FILLER)
         odds: dict[str, float] = {"": self._messages}
         for opening, count in self.openings.items():
             word = opening_word(opening)
             # A laugh up front, like a lone "Oh.", answers something that a draft may not be about.
-            if face_of(word) and not first.is_question and fit["laugh"] >= PLAINLY_FUNNY:
-                odds[opening] = count * fit["laugh"]
+            if face_of(word) and not first.is_question:
+                odds[opening] = count * fit["loud laugh"]
             elif fitting.fullmatch(word) and opening[len(word) :] != ". ":
-                odds[opening] = count * (
-                    fit[OPENER_KINDS[word]] if word in OPENER_KINDS else filler
-                )
+                odds[opening] = count * fit[OPENER_KINDS.get(word, "filler")]
         if mood in ("cheerful", "unhappy") and not first.is_question:
             odds |= self._tally.habitual(("cry", mood))
         return dice.draw("opening", odds, "")
@@ -171,7 +175,8 @@ class Flourishes:
     def closing(self, last: Sentence, dice: Dice, marks_only: bool) -> str:
         """What follows the last word, in place of the sentence's ending."""
         asks, (mood, suits, _) = last.is_question, dice.occasion
-        if not (asks or last.ending) and MAY_ASK.search(last.body):
+        plain_question = asks and "," not in last.body
+        if not (last.ending or plain_question) and MAY_ASK.search(last.body):
             return ""
         is_about_things = not (asks or PERSON.search(last.body))
         needs_question_mark = asks and not ASKS.match(last.body)
@@ -190,12 +195,9 @@ class Flourishes:
         for closing, count in self.closings["question closing" if asks else "closing"].items():
             fit = 1.0
             for extra in closing.extras:
-                loud = (
-                    extra.isalpha() and extra.isupper() and suits["laugh"] < PLAINLY_FUNNY
-                )  # "LOL"
                 idle = is_about_things and not face_of(extra)  # "lah" needs someone to mean it
-                welcome = not (marks_only or loud or idle) and dice.allows(extra)
-                fit *= welcome * suits[face_of(extra) or "sign-off"] * min(dice.boldness, 1.5)
+                welcome = not (marks_only or idle) and dice.allows(extra)
+                fit *= welcome * suits[kind_of(extra)] * min(dice.boldness, 1.5)
             odds[closing] += count * fit * marks_fit(closing)
             # Where their smiley does not fit, the marks that came with it still do.
             bare = Closing(ending=closing.without_word().ending)

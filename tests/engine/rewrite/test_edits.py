@@ -85,3 +85,14 @@ def test_a_new_word_after_a_comma_gets_no_capital():
     assert (
         mended("If so, congratulations, Sam.", "If so, Congrats, Sam.") == "If so, congrats, Sam."
     )
+
+
+def test_a_stressed_word_keeps_its_capitals():
+    assert mended("I shall ask YOU.", "I'll ask you.") == "I'll ask YOU."
+
+
+def test_a_rare_sense_of_a_word_is_not_familiar():
+    usual, rare = ("It was prepared", "It was ready"), ("It was prepared", "It was cooked")
+    known = KnownEdits.learn([usual] * 100 + [rare] * 3)
+    assert known.vet("You're prepared.", Wording("You're cooked.")).text == "You're prepared."
+    assert known.vet("You're prepared.", Wording("You're ready.")).text == "You're ready."

@@ -13,6 +13,7 @@ from engine.rewrite.proposal import Passage, Proposal, Wording
 from engine.rewrite.request import Request
 from engine.rewrite.rewriter import NOT_ENGLISH, Rewriter
 from engine.settings import Settings
+from engine.text.canonical import canonical
 from engine.text.english import words
 from tests.voices import LOWER, teach
 
@@ -67,6 +68,22 @@ def test_a_casual_member_loses_the_formal_wording_and_a_formal_one_keeps_it(demo
 def test_what_comes_through_intact(demo, span):
     for draft in (f"I would like to inform you that {span} is correct.", f"{span} is what I need"):
         assert all(span.strip() in output for output in in_every_voice(demo, draft))
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "aim assist is basically legal cheating and they all know it",
+        "Oh good, a strongly worded letter. That'll show them.",
+        "I blew my savings on one major purchase and now it's noodles all month",
+    ],
+)
+def test_a_casual_draft_keeps_its_words(demo, draft):
+    assert words(canonical(rewrite(demo, "Dex", draft).text)) == words(canonical(draft))
+
+
+def test_a_drafts_own_short_form_is_not_spelled_out(demo):
+    assert "congrats" in rewrite(demo, "Dex", "This is so sweet, congrats you two!").text
 
 
 def test_no_break_spaces_from_a_paste_change_nothing(demo):

@@ -84,7 +84,7 @@ def test_no_stop_lands_inside_a_list():
 
 def test_a_question_without_a_question_word_keeps_its_mark():
     assert all("?" in form for form in typed(LOWER, "You sold the car?"))
-    assert "did u sell the car lol" in typed(LOWER, "Did you sell the car?")
+    assert "did u sell the car" in typed(LOWER, "Did you sell the car?")
 
 
 def test_names_keep_their_capitals():
@@ -150,6 +150,7 @@ def test_semicolons_and_long_dashes_stay_only_for_those_who_use_them():
         ("You bringing the {}?", "Are you coming tonight?", "You coming tonight?"),
         ("Where you taking the {}?", "Why are you leaving?", "Why you leaving?"),
         ("Will check the {}.", "I will call later.", "Will call later."),
+        ("I hope you like the {}.", "I hope that it works.", "I hope it works."),
         ("Looks like the {}.", "That sounds fine.", "Sounds fine."),
     ],
 )
@@ -237,7 +238,9 @@ def test_a_comma_that_carries_meaning_stays(draft):
 def test_a_reaction_opens_only_what_could_be_one():
     texts = messages("Lol the {} is gone", "Ohh. The {} is here", "Well, the {} is back")
     assert all(form.startswith("The") for form in typed(texts, "The show starts at 8."))
-    assert any(form.startswith("Lol") for form in typed(texts, "That was so much fun."))
+    assert any(
+        form.startswith("Lol") for form in typed(texts, "I just put my phone in the fridge.")
+    )
 
 
 def test_no_filler_goes_before_an_opening_phrase_or_a_name():
@@ -250,11 +253,11 @@ def test_no_filler_goes_before_an_opening_phrase_or_a_name():
 @pytest.mark.parametrize(
     ("sign_off", "suited", "unsuited"),
     [
-        ("LOL", "That was so much fun.", "I am going out to eat."),
-        ("lol", "I am going out to eat.", "The tickets cost 45 dollars."),
-        ("lol", "That was so much fun.", "Happy birthday!"),
-        (";)", "That was so much fun.", "I should have checked that."),
-        (":(", "I cannot find it.", "So funny, I cannot stop laughing."),
+        ("LOL", "I just put my phone in the fridge.", "I will be back soon."),
+        ("lol", "I have no idea what I am doing.", "The tickets cost 45 dollars."),
+        ("lol", "I have no idea what I am doing.", "Happy birthday!"),
+        (";)", "Maybe I will let you win next time.", "The guide is in the wiki if you need it."),
+        (":(", "I missed the bus again.", "So funny, I cannot stop laughing."),
         ("lah", "I am going out to eat.", "The notes are on the desk."),
         ("lor", "I am going out to eat.", "Sorry for the late reply."),
     ],
@@ -263,3 +266,32 @@ def test_a_sign_off_stays_off_what_it_would_seem_to_mock(sign_off, suited, unsui
     texts = messages("saw the {} " + sign_off)
     assert any(sign_off in form for form in typed(texts, suited))
     assert not any(sign_off in form for form in typed(texts, unsuited))
+
+
+@pytest.mark.parametrize(
+    "draft", ["how late am i", "they sold it didnt they", "any tips", "is it ok, i just need one"]
+)
+def test_what_may_be_a_question_gets_no_mark_that_it_lacked(draft):
+    texts = messages("The {} is here.", "I love the {}!", "Is the {} here?")
+    assert all(form[-1].isalpha() for form in typed(texts, draft))
+
+
+def test_the_drafts_own_dots_stay_a_pause():
+    forms = typed(messages("It is here. The {} is back."), "The real question is... who paid.")
+    assert set(forms) == {"The real question is... who paid."}
+
+
+def test_good_news_does_not_trail_off():
+    assert not any(".." in form for form in typed(messages("saw the {}..."), "I passed!"))
+
+
+def test_a_drafts_contraction_is_written_out_only_for_those_who_nearly_always_do():
+    draft, mixed = "That's all I'm saying.", messages("I am by the {}", "I'm near the {}")
+    assert all("I'm" in form for form in typed(mixed, draft))
+    assert "I am" in commonest(typed(messages("I am by the {}"), draft))
+
+
+def test_a_name_is_not_spliced_on_with_a_comma():
+    texts = messages("saw the {}, it was shut")
+    assert any(", it" in form for form in typed(texts, "We went again. It was shut."))
+    assert not any("," in form for form in typed(texts, "We went again. Priya was out."))

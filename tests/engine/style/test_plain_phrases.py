@@ -1,7 +1,7 @@
 import pytest
 
 from engine.rewrite.facts import days, numbers
-from engine.style.plain_phrases import TABLE, put_plainly, spelled_out
+from engine.style.plain_phrases import SURE, TABLE, load_table, put_plainly, spelled_out
 
 
 @pytest.mark.parametrize(
@@ -85,6 +85,11 @@ def test_a_longer_phrase_is_not_half_replaced():
     apology, news = (put_plainly(draft, lambda _: False) for draft in drafts)
     assert apology == "I'm really sorry for it."
     assert news.endswith("tell you all that it works.")
+
+
+def test_every_sure_phrase_is_in_the_table():
+    forms = {form for owner in load_table()[0].groups for form in owner.forms}
+    assert set(SURE.read_text("utf-8").splitlines()) <= forms
 
 
 def test_choices_stand_for_every_combination():

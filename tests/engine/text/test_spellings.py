@@ -17,6 +17,8 @@ from engine.text.spellings import contract, expand_contractions, spell_out
         ("Both of you are late", "Both of you are late"),
         ("Sam and I will go", "Sam and I will go"),
         ("I have a cat and I have been busy", "I have a cat and I've been busy"),
+        ("The way I see it is simple", "The way I see it is simple"),
+        ("Better than I would have.", "Better than I would have."),
         ("Let us know", "Let us know"),
     ],
 )
