@@ -21,7 +21,7 @@ CONTEXTS = {
     "you want some?": ("^", "do ", rf"{YOU} {WANT}\b.*\?"),
     "where you going?": (WH, "(?:are|r) ", rf"{YOU} {DOING}\b"),
     "what you want?": (WH, "do ", rf"{YOU} {WANT}\b[^,]*\?"),
-    "I going home": (r"(?<!\b(?:am|was|and) )\bi", "(?:'?m| am)", rf" {DOING}\b"),
+    "I going home": (r"(?<!\b(?:am|was|and) )\bi", "(?:'?m| am)", rf" (?!not ){DOING}\b"),
     "am on my way": ("^", "i ", r"am (?!i\b)\w+ \w"),
     "not sure": ("^", "i(?:'?m| am) ", r"(?:not sure|glad|just \w+ing|on my way)\b"),
     "will check": ("^", "i ", rf"will (?:{VERBS})\b[^?]*$"),

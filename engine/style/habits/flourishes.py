@@ -12,6 +12,7 @@ from engine.text.english import UNKNOWN_RANK, rank
 from engine.text.mood import face_of, mood_of
 from engine.text.protect import Protected
 from engine.text.sentences import ASKS, Sentence
+from engine.text.spellings import spell_out
 
 OPENER_KINDS = {"oh": "oh", "ah": "oh", "eh": "oh", "dude": "sign-off", "bro": "sign-off"}
 
@@ -70,7 +71,7 @@ def is_no_word_or_name(word: str, beyond: int) -> bool:
 
 
 def could_sign_off(word: str) -> bool:
-    short = len(word) <= 4 and word.islower()
+    short = len(word) <= 4 and word.islower() and spell_out(word) == word
     return word in KNOWN_SIGN_OFFS or (short and is_no_word_or_name(word, 4000))
 
 
