@@ -17,7 +17,7 @@ Stiffness = Literal["casual", "relaxed", "stiff"]
 
 STIFFNESS_WEIGHTS = WEIGHTS / "stiffness.safetensors"
 # In log-odds of being stiff.
-CASUAL_BELOW, STIFF_FROM = -0.85, 1.4
+CASUAL_BELOW, STIFF_FROM = -0.85, 0.4
 CARELESS_TYPING = 2.0
 CARELESS = regex.compile(r"^[a-z]|\bi\b(?!\.)|[!?]{2}")
 HARMLESS_EDITS = frozenset(

@@ -11,7 +11,7 @@ SLIPS = {
     "an a bit later start": r"\b(?:an?|the|my|your|our|its|their|any) an? \w",
     "how pretty late": r"(?<!-)\b(?:very|too|more|most|how|as) (?:really|pretty|a bit|a lot) \w",
     "more nice than": r"\b(?:more|most) (?:easy|hard|nice|big|good|bad|cheap) (?:to|than)\b",
-    "everyone have": r"(?<!do(?:es)? |did )\b\w+one (?:taking part )?(?:have|are|were)\b",
+    "everyone have": r"(?<!do(?:es)? |did )\b\w+one (?:taking part |who )?(?:have|are|were)\b",
     "is there any limits": r"\bis there any (?:\w+ )?(?!news)\w{3,}[^\Wisu]s\b",
     "could it has been": r"\b(?:[cw]ould|can|will|should|does|did) (?:\w+ ){1,3}(?:has|is) been\b",
     "I'm totally agree": r"(?:'m|'re|\bam|\bare) (?:\w+ly )?(?:dis)?agree\b",
@@ -28,6 +28,7 @@ SLIPS = {
     "a higher pay": r"\ban? (?:\w+ )?(?:pay|money|info|stuff|advice)\b(?! (?:rise|raise|cut))",
     "I forgot, and sorry for that": r"\band sorry (?:for|about) (?:that|it|this)\b",
     "I'll get twenty minutes late": r"\bget (?:[\w-]+ ){1,2}(?:minutes|hours?) (?:late|early)\b",
+    "could you help when you can": r"\bif you could\b.*\bwhen you can\b",
     "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
 # Flan-T5 makes these too. The table of phrases has the same words only where they are right.

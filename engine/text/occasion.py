@@ -14,7 +14,7 @@ FLOURISH_WEIGHTS = WEIGHTS / "flourishes.safetensors"
 LEAST_CHANCE = {
     "laugh": 0.5,
     "smile": 0.55,
-    "wink": 0.3,
+    "wink": 0.45,
     "frown": 0.4,
     "!": 0.35,
     "sign-off": 0.5,
@@ -60,5 +60,6 @@ def occasion_of(text: str, draft: str) -> Occasion:
     fit = {one: FIT_IF_CERTAIN * it * (it >= LEAST_CHANCE[one]) for one, it in chances.items()}
     fit["particle"] = fit["sign-off"] * (chances["laugh"] >= LIGHT)
     fit["loud laugh"] = fit["laugh"] * (chances["laugh"] >= FUNNY)
+    fit["!!"] = fit["!"] * (mood in ("cheerful", "warm"))
     fit["filler"] = FILLER_FIT * (mood not in RULED_OUT)
     return Occasion(mood, fit, contracted=expand_contractions(draft) != draft)

@@ -14,7 +14,7 @@ from engine.text.protect import Protected
 from engine.text.sentences import ASKS, Sentence
 from engine.text.spellings import spell_out
 
-OPENER_KINDS = {"oh": "oh", "ah": "oh", "eh": "oh", "dude": "sign-off", "bro": "sign-off"}
+OPENER_KINDS = {"oh": "oh", "ah": "oh", "eh": "particle", "dude": "sign-off", "bro": "sign-off"}
 
 # Words that add no claim. "Yes" and "no" would, and "well" makes an answer of a draft.
 OPENS_A_QUESTION = "hey|yo|eh|oi|hm+|so|btw|dude|bro"
@@ -188,9 +188,11 @@ class Flourishes:
                 return 0
             if asks and "!" in marks and "!" not in last.ending and mood != "cheerful":
                 return 0  # "?!" on a plain question reads as disbelief
-            if ".." in marks and "!" in last.ending:
-                return 0  # good news would sound glum
-            return 1 if "!" not in marks else 6 if "!" in last.ending else suits["!"]
+            if ".." in marks and ("!" in last.ending or "?" in marks):
+                return 0  # good news would sound glum, and a question mistyped
+            if "!" not in marks:
+                return 1
+            return 6 if "!" in last.ending else suits["!!" if "!!" in marks else "!"]
 
         odds: dict[Closing, float] = defaultdict(float)
         for closing, count in self.closings["question closing" if asks else "closing"].items():
