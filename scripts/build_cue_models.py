@@ -1,4 +1,4 @@
-"""Rebuild the weights for stiffness and for flourishes, and print how well they do on unseen text.
+"""Rebuild the counts of word pairs, and the weights for stiffness and for flourishes.
 
 python scripts/build_cue_models.py gitter.jsonl.gz ubuntu-irc.jsonl.gz
 """
@@ -15,13 +15,19 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold, cross_val_predict
 
 from engine.rewrite.edits import edits_between, tokens
+from engine.rewrite.fluency import count_pairs
 from engine.rewrite.stiffness import STIFFNESS_WEIGHTS
 from engine.text.cues import CueModel, cues_of
 from engine.text.english import rank
 from engine.text.mood import mood_of
 from engine.text.occasion import FLOURISH_WEIGHTS, LEAST_CHANCE, flourish_cues
 from engine.text.spellings import contract
-from engine.training.corpus import read_authors, read_close_rewordings, read_flourishes
+from engine.training.corpus import (
+    read_authors,
+    read_close_rewordings,
+    read_flourishes,
+    rewording_pairs,
+)
 
 LETTERS = dict(zip(LEAST_CHANCE, "LSWFXTO", strict=True))
 REAL_MESSAGES, SLIGHTLY_STIFF = 30_000, 20_000
@@ -69,5 +75,6 @@ def fit_flourishes() -> None:
 
 
 if __name__ == "__main__":
+    count_pairs(tokens(plain) for _, plain in rewording_pairs())
     fit_flourishes()
     fit_stiffness([*map(Path, sys.argv[1:])])

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 from engine.models import WORDING, prepare
 from engine.rewrite.doubt import MOST_EDITS_COUNTED
 from engine.rewrite.edits import KnownEdits, edits_between, tokens
+from engine.rewrite.fluency import fluency
 from engine.rewrite.meaning import MeaningModel
 from engine.rewrite.stiffness import stiffness_of
 from engine.settings import load_settings
@@ -32,6 +33,7 @@ def main() -> None:
         "PER_SAMENESS_LOGIT": np.log(sameness / (1 - sameness)),
         "PER_CONFIDENCE": [float(row["confidence"]) for row in rows],
         "PER_UNFAMILIAR_EDIT": list(map(unfamiliar, rows)),
+        "PER_FLUENCY": [fluency(tokens(r["beam"]), tokens(r["source"])) for r in rows],
     }
     table, right = np.array([*signs.values()]).T, [row["verdict"] == "right" for row in rows]
     fitted = LogisticRegression().fit(table, right)

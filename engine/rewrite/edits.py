@@ -15,6 +15,7 @@ import regex
 from rapidfuzz.distance import LCSseq
 
 from engine.rewrite.doubt import least_sameness
+from engine.rewrite.fluency import MOST_FLUENT, fluency
 from engine.rewrite.proposal import Wording
 from engine.text.english import rank
 from engine.text.grammar import breaks_grammar, mended
@@ -44,7 +45,7 @@ ASKING = regex.compile(
 OFTEN_CHANGED = 0.4
 RARE_SENSE, WELL_ATTESTED = 0.04, 10  # a share of the changes to the same words, and a count
 # In the units of the model's log-probability.
-UNFAMILIAR_COST = 0.5
+UNFAMILIAR_COST, ODD_PAIR_COST = 0.5, 0.3
 LARGEST_UNDONE = 2
 
 
@@ -166,10 +167,11 @@ class KnownEdits:
             return None
         if FAVOUR.search(source) and not ASKING.search(text):
             return None
-        confidence = beam.confidence - UNFAMILIAR_COST * len(strange)
+        fluent = fluency(tokens(plainly(text)), before, tokens(plainly(source)))
+        cost = UNFAMILIAR_COST * len(strange) + ODD_PAIR_COST * (MOST_FLUENT - fluent)
         gain = self.shed(plainly(source), plainly(text))
-        needed = least_sameness(beam.confidence, unfamiliar, stiff, gain)
-        return Wording(mended(source, text), confidence, needed)
+        needed = least_sameness(beam.confidence, unfamiliar, fluent, stiff, gain)
+        return Wording(mended(source, text), beam.confidence - cost, needed)
 
     def unfamiliar(self, edits: Iterable[Edit], stiff: bool) -> list[Edit]:
         return [edit for edit in edits if not self._is_familiar(edit, stiff)]

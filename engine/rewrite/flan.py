@@ -54,7 +54,7 @@ class Step(NamedTuple):
 
 class FlanProposer:
     def __init__(self, settings: Settings, with_table: bool = True) -> None:
-        """Without the table of plain phrases, it shows what the model does by itself."""
+        """Without the table, and its care for casual drafts, it shows what the model does alone."""
         self._with_table, model = with_table, wording_model(settings)
         load_table()  # now, or each of the first requests would
         self._retriever, self._device = Retriever(settings), serving_device(settings)
@@ -98,6 +98,8 @@ class FlanProposer:
         if not (masked := model_input(sentence)):
             return Step(str(sentence), None, {})
         is_formal = job.profile.habits.is_formal
+        if stiffness == "casual" and not self._with_table:
+            stiffness = "relaxed"
         table = partial(put_plainly, spares=spares)
         plainly = cache(str if is_formal or not self._with_table else table)
         candidates = Candidates(sentence, masked, stiffness, plainly, is_formal, self._edits)

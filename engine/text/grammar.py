@@ -28,7 +28,7 @@ SLIPS = {
     "a higher pay": r"\ban? (?:\w+ )?(?:pay|money|info|stuff|advice)\b(?! (?:rise|raise|cut))",
     "I forgot, and sorry for that": r"\band sorry (?:for|about) (?:that|it|this)\b",
     "I'll get twenty minutes late": r"\bget (?:[\w-]+ ){1,2}(?:minutes|hours?) (?:late|early)\b",
-    "could you help when you can": r"\bif you could\b.*\bwhen you can\b",
+    "if you could help when you can": r"\bif you could\b.*\bwhen you can\b",
     "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
 # Flan-T5 makes these too. The table of phrases has the same words only where they are right.

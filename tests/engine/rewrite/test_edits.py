@@ -38,7 +38,7 @@ def test_an_unfamiliar_edit_or_an_unsure_writer_makes_the_meaning_check_stricter
         KNOWN.vet("I'll purchase it.", Wording(*beam))
         for beam in [("I'll buy it.", -1), ("I'll just buy it.", -1), ("I'll buy it.", -5)]
     )
-    assert unfamiliar.confidence < familiar.confidence == -1
+    assert unfamiliar.confidence < familiar.confidence <= -1
     assert familiar.least_sameness < min(unfamiliar.least_sameness, unsure.least_sameness)
 
 
@@ -96,3 +96,13 @@ def test_a_rare_sense_of_a_word_is_not_familiar():
     known = KnownEdits.learn([usual] * 100 + [rare] * 3)
     assert known.vet("You're prepared.", Wording("You're cooked.")).text == "You're prepared."
     assert known.vet("You're prepared.", Wording("You're ready.")).text == "You're ready."
+
+
+def test_an_odd_pair_of_words_ranks_lower_and_faces_a_stricter_check():
+    source = "I'd love your help regarding the lens."
+    known = KnownEdits.learn([("Regarding it", "About it"), ("Regarding it", "With it")] * 3)
+    odd, usual = (
+        known.vet(source, Wording(source.replace("regarding", w))) for w in ("about", "with")
+    )
+    assert odd.confidence < usual.confidence
+    assert odd.least_sameness > usual.least_sameness

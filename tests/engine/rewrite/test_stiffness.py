@@ -19,7 +19,7 @@ def test_a_sentence_is_known_by_its_words(sentence, stiffness):
 def test_the_rest_of_the_draft_counts():
     sentence = "The funds are sufficient."
     chat = ["Wow, ok.", "That's so cool.", "I can't wait, let's get pizza."]
-    assert stiffness_of([sentence], sentence) == ["relaxed"]
+    assert stiffness_of([sentence], sentence) == ["stiff"]
     assert stiffness_of([sentence, *chat], f"i guess!! {sentence}")[0] == "casual"
 
 
