@@ -21,7 +21,7 @@ CASUAL_BELOW, STIFF_FROM = -0.85, 0.4
 CARELESS_TYPING = 2.0
 CARELESS = regex.compile(r"^[a-z]|\bi\b(?!\.)|[!?]{2}")
 HARMLESS_EDITS = frozenset(
-    """certainly>definitely completely>totally entirely>totally essentially>basically simply>just
+    """certainly>definitely completely>totally essentially>basically simply>just
     extremely>really genuinely>really truly>really generally>usually""".split()
 )
 

@@ -12,7 +12,7 @@ from engine.text.spellings import expand_contractions
 FLOURISH_WEIGHTS = WEIGHTS / "flourishes.safetensors"
 # The chance of suiting that each needs, in the order of the weights' columns.
 LEAST_CHANCE = {
-    "laugh": 0.5,
+    "laugh": 0.6,
     "smile": 0.55,
     "wink": 0.45,
     "frown": 0.4,
@@ -30,7 +30,7 @@ RULED_OUT = {
 FIT_IF_CERTAIN = 3.0
 FILLER_FIT = 0.8  # of an opener that shows no feeling, such as "so" or "btw"
 # From these chances of a laugh suiting, a message is light enough for "lah", or to open with one.
-LIGHT, FUNNY = 0.25, 0.65
+LIGHT, FUNNY = 0.25, 0.75
 WORDS_READ = 40  # the last ones, which a flourish follows
 
 

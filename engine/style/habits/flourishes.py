@@ -188,8 +188,8 @@ class Flourishes:
                 return 0
             if asks and "!" in marks and "!" not in last.ending and mood != "cheerful":
                 return 0  # "?!" on a plain question reads as disbelief
-            if ".." in marks and ("!" in last.ending or "?" in marks):
-                return 0  # good news would sound glum, and a question mistyped
+            if "." in marks and ("!" in last.ending or "?" in marks):
+                return 0  # good news would sound flat, and a question mistyped
             if "!" not in marks:
                 return 1
             return 6 if "!" in last.ending else suits["!!" if "!!" in marks else "!"]

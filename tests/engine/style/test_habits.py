@@ -281,8 +281,9 @@ def test_the_drafts_own_dots_stay_a_pause():
     assert set(forms) == {"The real question is... who paid."}
 
 
-def test_good_news_does_not_trail_off():
-    assert not any(".." in form for form in typed(messages("saw the {}..."), "I passed!"))
+@pytest.mark.parametrize("theirs", ["saw the {}...", "saw the {}."])
+def test_good_news_does_not_fall_flat(theirs):
+    assert not any("." in form for form in typed(messages(theirs), "I passed!"))
 
 
 def test_a_drafts_contraction_is_written_out_only_for_those_who_nearly_always_do():
