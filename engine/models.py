@@ -14,8 +14,8 @@ from engine.errors import LikemeError
 from engine.progress import note
 from engine.settings import Settings
 from engine.text.english import WORD_LIST
+from engine.weights import WEIGHTS
 
-WEIGHTS = Path(__file__).with_name("weights")
 # Raise it when conversion changes, so that cached models are made again.
 CONVERSION_VERSION = 5
 

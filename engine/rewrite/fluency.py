@@ -1,6 +1,5 @@
 """Whether words that a wording puts side by side belong there: "help with", not "help about"."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -9,7 +8,8 @@ from itertools import chain, pairwise
 import numpy as np
 from safetensors.numpy import load, save
 
-from engine.text.cues import WEIGHTS
+from engine.text.cues import cue_key
+from engine.weights import WEIGHTS
 
 PAIR_COUNTS = WEIGHTS / "word-pairs.safetensors"
 EDGE = "^"  # before a sentence's first word and after its last
@@ -21,14 +21,10 @@ def _pairs(words: list[str]) -> list[tuple[str, str]]:
     return list(pairwise([EDGE, *words, EDGE]))
 
 
-def _key(*words: str) -> int:
-    return zlib.crc32(" ".join(words).encode())
-
-
 def count_pairs(sentences: Iterable[list[str]]) -> None:
     """Write the counts of pairs, of single words, and of all words under the empty key."""
     pairs = list(chain.from_iterable(map(_pairs, sentences)))
-    counts = Counter(key for pair in pairs for key in (_key(*pair), _key(pair[0]), _key()))
+    counts = Counter(key for pair in pairs for key in (cue_key(*pair), cue_key(pair[0]), cue_key()))
     keys, values = np.array(sorted(counts.items()), np.uint32).T.copy()
     PAIR_COUNTS.write_bytes(save({"keys": keys, "counts": values}))
 
@@ -39,7 +35,7 @@ def _stored() -> dict[str, np.ndarray]:
 
 
 def _count(*words: str) -> int:
-    keys, key = _stored()["keys"], np.uint32(_key(*words))
+    keys, key = _stored()["keys"], np.uint32(cue_key(*words))
     place = keys.searchsorted(key) % len(keys)
     return int(_stored()["counts"][place]) if keys[place] == key else 0
 

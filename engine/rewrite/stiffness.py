@@ -11,14 +11,15 @@ from typing import Literal
 import regex
 
 from engine.rewrite.edits import edits_between, tokens
-from engine.text.cues import WEIGHTS, CueModel, cues_of
+from engine.text.cues import CueModel, cues_of
+from engine.weights import WEIGHTS
 
 Stiffness = Literal["casual", "relaxed", "stiff"]
 
 STIFFNESS_WEIGHTS = WEIGHTS / "stiffness.safetensors"
 # In log-odds of being stiff.
 CASUAL_BELOW, STIFF_FROM = -0.85, 0.4
-CARELESS_TYPING = 2.0
+CARELESS_TYPING = 4.0
 CARELESS = regex.compile(r"^[a-z]|\bi\b(?!\.)|[!?]{2}")
 HARMLESS_EDITS = frozenset(
     """certainly>definitely completely>totally essentially>basically simply>just
@@ -34,7 +35,7 @@ def _model() -> CueModel:
 def stiffness_of(sentences: list[str], draft: str = "") -> list[Stiffness]:
     """For the sentences of one draft, each of which says something of the others."""
     alone = [float(_model().log_odds(cues_of(sentence))[0]) for sentence in sentences]
-    whole = fmean(alone or [0]) - 2 * CARELESS_TYPING * bool(CARELESS.search(draft))
+    whole = fmean(alone or [0]) - CARELESS_TYPING * bool(CARELESS.search(draft))
     return [
         "casual" if odds < CASUAL_BELOW else "relaxed" if odds < STIFF_FROM else "stiff"
         for odds in ((own + whole) / 2 for own in alone)

@@ -14,8 +14,9 @@ from safetensors.numpy import load
 
 from engine.errors import LikemeError
 from engine.style.features import FEATURES_VERSION, KINDS, style_features
+from engine.weights import WEIGHTS
 
-SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights" / "style-encoder.safetensors"
+SHIPPED_WEIGHTS = WEIGHTS / "style-encoder.safetensors"
 CROWD = SHIPPED_WEIGHTS.with_name("style-crowd.safetensors")
 SIGNATURES = 8192
 _BATCH = 2048

@@ -11,8 +11,11 @@ from safetensors.numpy import load, save
 
 from engine.text.spellings import contract, spell_out
 
-WEIGHTS = Path(__file__).parents[1] / "weights"
 TOKEN = regex.compile(r"[a-z']+|\d+|\?")
+
+
+def cue_key(*words: str) -> int:
+    return zlib.crc32(" ".join(words).encode())
 
 
 def cues_of(text: str, *others: str) -> set[int]:
@@ -20,7 +23,7 @@ def cues_of(text: str, *others: str) -> set[int]:
     found = TOKEN.findall(contract(spell_out(text)).lower())
     found = ["^", *("0" if token.isdigit() else token for token in found), "$"]
     cues = {*found, *map(" ".join, pairwise(found)), f"size:{len(found) // 4}", *others}
-    return {zlib.crc32(cue.encode()) for cue in cues}
+    return set(map(cue_key, cues))
 
 
 class CueModel:

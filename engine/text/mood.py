@@ -30,7 +30,7 @@ UNHAPPY = regex.compile(
     r"|too (?:hot|loud|much|many|hard)|should(?:n['’]t)?(?: have|['’]ve)"
     r"|oh no|dissatisf\w+|struggl\w+|difficult(?:y|ies)?|(?:not|n['’]t) (?:work|function)\w*)\b"
 )
-# Rules, deadlines and denials: neither a smile nor a frown belongs on them.
+# Rules, deadlines and denials. Like a request, they rule nothing out, but weigh as a cue.
 SOBER = regex.compile(
     r"(?i)\b(?:bugs?|errors?|problems?|issues?|stop|refrain|avoid|disagree|still|nobody|never|not|\w+n['’]t"
     r"|overdue|due|deadline|must|rules?|guidelines|requir\w+|imperative|urgent\w*|postpon\w+"
@@ -50,7 +50,7 @@ CHEERFUL = regex.compile(
     r"|hilarious|funny|pleased|thrilled|see you|won|enjoy\w*)\b"
 )
 THANKS = regex.compile(r"(?i)\b(?:thank\w*|grat(?:eful|itude)|indebted)\b")
-# A request or a figure may take a smile, but a laugh would seem to mock it.
+# A request, or a figure.
 POLITE = regex.compile(r"(?i)\b(?:please|kindly|(?:can|could|would) (?:you|someone|anyone)|\d+)\b")
 GRAVEST_FIRST: list[tuple[Mood, regex.Pattern[str]]] = [
     ("solemn", SOLEMN),
@@ -83,7 +83,7 @@ def mood_of(text: str) -> Mood:
     """When in doubt the graver mood wins: a missing smile costs less than a misplaced one."""
     text = text.replace("can't wait", "look forward")
     mood: Mood = next((one for one, pattern in GRAVEST_FIRST if pattern.search(text)), "neutral")
-    # Mixed feelings, such as thanks for help with a trouble, take neither a frown nor a laugh.
+    # Mixed feelings, such as thanks for help with a trouble, are no complaint.
     mixed = mood == "unhappy" and (THANKS.search(text) or CHEERFUL.search(text))
     return "sober" if mixed else mood
 

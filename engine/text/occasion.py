@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.text.cues import WEIGHTS, CueModel, cues_of
+from engine.text.cues import CueModel, cues_of
 from engine.text.mood import THANKS, Mood, mood_of
 from engine.text.spellings import expand_contractions
+from engine.weights import WEIGHTS
 
 FLOURISH_WEIGHTS = WEIGHTS / "flourishes.safetensors"
 # The chance of suiting that each needs, in the order of the weights' columns.
