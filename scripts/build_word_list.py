@@ -11,10 +11,11 @@ from tokenizers import Tokenizer
 
 from engine.models import MEANING
 from engine.style.formality import phrase_table
+from engine.style.plain_phrases import load_table
 from engine.text.english import PAIR_LIST, WORD, WORD_LIST, words
 from engine.text.protect import protect, straighten
 from engine.text.sentences import split_sentences
-from engine.training.corpus import read_authors, read_rewordings
+from engine.training.corpus import read_authors, read_rewordings, rewording_pairs
 
 # A word that few people use is a name, a typo or a private matter.
 MIN_AUTHORS = 12
@@ -39,6 +40,15 @@ def short_names() -> set[str]:
     """From a tokenizer's vocabulary. A sign-off is told from "sam" or "raj" by these."""
     vocabulary = Tokenizer.from_pretrained(MEANING.base).get_vocab()
     return {token[1:] for token in vocabulary if re.fullmatch("Ġ[A-Z][a-z]{1,3}", token)}
+
+
+def rarer_words(listed: list[str]) -> list[str]:
+    """From the other pairs and the table. Unlisted, they would pass for names or garbled words."""
+    _, inside = inner_words(text for pair in rewording_pairs() for text in pair)
+    taught = {word for word in inside if inside[word] > 3 * inside[word.capitalize()]}
+    taught -= {word.lower() for word in listed}  # "Rose" stays a name
+    taught.update(word for plain in load_table()[1].values() for word in WORD.findall(plain))
+    return sorted(word for word in taught - {*listed} if word.islower() and len(word) > 2)
 
 
 def typical_pairs(texts: Iterable[str], commonest: list[str]) -> set[str]:
@@ -82,6 +92,7 @@ def main(corpora: tuple[Path, ...]) -> None:
             n for n in short_names() if n.lower() not in written and users[n.lower()] < MIN_AUTHORS
         ),
     ]
+    listed += rarer_words(listed)
     WORD_LIST.write_text("".join(f"{word}\n" for word in listed), "utf-8")
     pairs = typical_pairs((row.plain for row in read_rewordings()), kept[:PAIRED_WORDS])
     PAIR_LIST.write_text("".join(f"{pair}\n" for pair in sorted(pairs)), "utf-8")

@@ -11,7 +11,13 @@ import click
 from engine.models import WORDING
 from engine.style.encoder import load_encoder
 from engine.style.retrievers import nearest_to_mean
-from engine.training.corpus import read_authors, read_close_rewordings, read_rewordings
+from engine.training.corpus import (
+    read_authors,
+    read_close_rewordings,
+    read_marked_rewordings,
+    read_rewordings,
+)
+from engine.training.leftovers import leftovers
 from engine.training.recipes import WORDING_RECIPE, Run
 from engine.training.stages import build_in_stages
 from engine.training.wording import train_wording
@@ -26,7 +32,9 @@ class Lesson(NamedTuple):
     learning_rate: float
     rows_rehearsed: int = 700
     sentences_rehearsed: int = 500
-    second_rehearsed: int = 0
+    close_rehearsed: int = 0
+    rehearsed: str = "fifth"  # the part that those come from
+    only_leftovers: bool = False  # of the table of plain phrases
 
 
 # Free rewordings teach the phrases. Close ones, after them, teach it to leave the rest alone.
@@ -35,11 +43,18 @@ STAGES = [
     Lesson("first", 3, 8e-4),
     Lesson("second", 1, 1e-3),
     Lesson("first second", 1, 1e-3),
-    Lesson("third", 1, 5e-4, second_rehearsed=2500),
+    Lesson("third", 1, 5e-4, close_rehearsed=2500, rehearsed="second"),
     Lesson("fourth", 2, 6e-4, rows_rehearsed=110, sentences_rehearsed=175),
     Lesson("fifth", 1, 6e-4, rows_rehearsed=520, sentences_rehearsed=810),
     Lesson("sixth", 2, 4e-4, rows_rehearsed=120, sentences_rehearsed=190),
+    Lesson("first second third", 1, 8e-4, 100, 200, only_leftovers=True),
+    Lesson("marked fourth fifth sixth", 1, 7e-4, 100, 300, 800, only_leftovers=True),
+    Lesson("marked", 1, 4e-4, 100, 400, 800, only_leftovers=True),
 ]
+
+
+def read_part(part: str) -> list[tuple[str, str]]:
+    return read_marked_rewordings() if part == "marked" else read_close_rewordings(part)
 
 
 @click.command()
@@ -58,11 +73,12 @@ def main(corpora: tuple[Path, ...], output: Path) -> None:
     def epoch(lesson: Lesson, rng: random.Random) -> list[Pair]:
         if not lesson.parts:
             return PairMaker(rows, sentences, examples, rng).epoch()
-        close = [pair for part in lesson.parts.split() for pair in read_close_rewordings(part)]
-        close += rng.sample(read_close_rewordings("second"), lesson.second_rehearsed)
+        taught = [pair for part in lesson.parts.split() for pair in read_part(part)]
+        close, left = ([], leftovers(taught)) if lesson.only_leftovers else (taught, [])
+        close += rng.sample(read_close_rewordings(lesson.rehearsed), lesson.close_rehearsed)
         some_rows = rng.sample(rows, lesson.rows_rehearsed)
         some_sentences = rng.sample(sentences, lesson.sentences_rehearsed)
-        return PairMaker(some_rows, some_sentences, examples, rng, close).epoch()
+        return PairMaker(some_rows, some_sentences, examples, rng, close, left).epoch()
 
     def train(seed: int, lesson: Lesson, start: Path | None, result: Path) -> None:
         rng = random.Random(seed)

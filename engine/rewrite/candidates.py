@@ -7,7 +7,7 @@ from engine.rewrite.edits import KnownEdits, tokens
 from engine.rewrite.frame import reworded
 from engine.rewrite.placeholders import Masked
 from engine.rewrite.proposal import Wording
-from engine.rewrite.stiffness import Stiffness, is_harmless
+from engine.rewrite.stiffness import Stiffness
 from engine.style.formality import formal_phrases
 from engine.text.sentences import Sentence
 from engine.text.spellings import contract
@@ -59,8 +59,10 @@ class Candidates:
             found.append(Wording(draft, UNAIDED_TABLE_CONFIDENCE))
         if self.stiffness == "casual":
             plain = self.plainly(draft)
+            sure = [one.text for one in beams.get(plain, []) if self.edits.is_sure(plain, one)]
+            safe = [tokens(plain), *(tokens(self.plainly(text)) for text in sure)]
             found = [
-                one if is_harmless(plain, one.text) else costing(one, ALTERNATIVE_COST)
+                one if tokens(one.text) in safe else costing(one, ALTERNATIVE_COST)
                 for one in [*found, Wording(plain, UNAIDED_TABLE_CONFIDENCE)]
             ]
         worth = 0 if self.is_formal else FORMAL_WORD_COST

@@ -8,16 +8,16 @@ weighs them.
 import math
 
 # Log-odds that a wording is natural and says the same, as scripts/fit_doubt.py prints them.
-BASE = 0.68
-PER_SAMENESS_LOGIT = 0.85
-PER_CONFIDENCE = 0.19
-PER_UNFAMILIAR_EDIT = -0.40
-PER_FLUENCY = 0.28
+BASE = 1.42
+PER_SAMENESS_LOGIT = 0.64
+PER_CONFIDENCE = 0.39
+PER_UNFAMILIAR_EDIT = -0.45
+PER_FLUENCY = 0.24
 MOST_EDITS_COUNTED = 2
 # The chance that it needs. The more there is to gain, the more risk a wording is worth.
-CHANCE_IF_RELAXED, CHANCE_IF_STIFF = 0.94, 0.82
+CHANCE_IF_RELAXED, CHANCE_IF_STIFF = 0.9, 0.85
 LESS_FOR_A_FORMAL_WORD = 0.3
-LEAST_CHANCE = 0.6
+LEAST_CHANCE = 0.55
 
 
 def least_sameness(

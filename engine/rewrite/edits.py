@@ -17,6 +17,7 @@ from rapidfuzz.distance import LCSseq
 from engine.rewrite.doubt import least_sameness
 from engine.rewrite.fluency import MOST_FLUENT, fluency
 from engine.rewrite.proposal import Wording
+from engine.rewrite.stiffness import stiff_odds
 from engine.text.english import rank
 from engine.text.grammar import breaks_grammar, mended
 
@@ -47,6 +48,9 @@ RARE_SENSE, WELL_ATTESTED = 0.04, 10  # a share of the changes to the same words
 # In the units of the model's log-probability.
 UNFAMILIAR_COST, ODD_PAIR_COST = 0.5, 0.3
 LARGEST_UNDONE = 2
+PER_STIFF_ODDS = 0.15  # in formal words, for stiffness that no single word accounts for
+# A change is sure if the writer hardly doubts it, and rewordings nearly always change that word.
+SURE_CONFIDENCE, NEARLY_ALWAYS_CHANGED, SURE_COUNT = -0.9, 0.86, 5
 
 
 class Edit(NamedTuple):
@@ -167,11 +171,21 @@ class KnownEdits:
             return None
         if FAVOUR.search(source) and not ASKING.search(text):
             return None
-        fluent = fluency(tokens(plainly(text)), before, tokens(plainly(source)))
+        fallback, finished = plainly(source), plainly(text)
+        fluent = fluency(tokens(finished), before, tokens(fallback))
         cost = UNFAMILIAR_COST * len(strange) + ODD_PAIR_COST * (MOST_FLUENT - fluent)
-        gain = self.shed(plainly(source), plainly(text))
+        gain = self.shed(fallback, finished)
+        gain += PER_STIFF_ODDS * (stiff_odds(fallback) - stiff_odds(finished))
         needed = least_sameness(beam.confidence, unfamiliar, fluent, stiff, gain)
         return Wording(mended(source, text), beam.confidence - cost, needed)
+
+    def is_sure(self, source: str, beam: Wording) -> bool:
+        """Whether it only puts plainly a word that is formal even in casual chat."""
+        return beam.confidence >= SURE_CONFIDENCE and all(
+            self.counts.get(edit.key, 0) >= SURE_COUNT
+            and max(map(self.formality, edit.removed), default=0) >= NEARLY_ALWAYS_CHANGED
+            for edit in edits_between(tokens(source), tokens(beam.text))
+        )
 
     def unfamiliar(self, edits: Iterable[Edit], stiff: bool) -> list[Edit]:
         return [edit for edit in edits if not self._is_familiar(edit, stiff)]

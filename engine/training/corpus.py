@@ -1,5 +1,6 @@
 """The text that the shipped weights learn from: model-written rewordings and public chat."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from engine.text.spellings import contract
 
 REWORDINGS = Path(__file__).with_name("data") / "wording"
 JUDGED = REWORDINGS.with_name("judged")
+MARKED_EDIT = re.compile(r"\[([^>\]]*)>([^\]]*)\]")
 
 
 class Rewording(NamedTuple):
@@ -42,12 +44,20 @@ def read_close_rewordings(part: str = "*") -> list[tuple[str, str]]:
     return [(stiff, plain) for stiff, plain in rows]
 
 
+def read_marked_rewordings() -> list[tuple[str, str]]:
+    """(stiff, plain) pairs of short sentences, from lines such as "It [ceased>stopped]."."""
+    paths = sorted(REWORDINGS.with_name("marked-wording").glob("*.txt"))
+    lines = (line for path in paths for line in path.read_text("utf-8").splitlines())
+    return [(MARKED_EDIT.sub(r"\1", line), MARKED_EDIT.sub(r"\2", line)) for line in lines]
+
+
 def rewording_pairs() -> Iterator[tuple[str, str]]:
     """Every change of wording that the adapter is shown, contracted as it sees them."""
     for row in read_rewordings():
         stiff, plain, brief = map(contract, row[:3])
         yield from ((stiff, plain), (stiff, brief))
-    yield from ((contract(stiff), contract(plain)) for stiff, plain in read_close_rewordings())
+    for stiff, plain in (*read_close_rewordings(), *read_marked_rewordings()):
+        yield contract(stiff), contract(plain)
     for formal, everyday in phrase_table():
         yield from [(contract(formal), contract(everyday))] * 3
 

@@ -69,8 +69,9 @@ class PairMaker:
         examples: Sequence[str],
         rng: random.Random,
         close: Sequence[tuple[str, str]] = (),
+        leftovers: Sequence[tuple[str, str]] = (),
     ) -> None:
-        self.close = close
+        self.close, self.leftovers = close, leftovers
         self.rewordings, self.sentences, self.rng = rewordings, sentences, rng
         examples = [example for example in examples if shorten_example(example)]
         self.examples: dict[Tone, list[str]] = {
@@ -114,6 +115,8 @@ class PairMaker:
             # Serving shows the model a sentence both before and after the table of plain phrases.
             halfway = put_plainly(contract(stiff), lambda _: False)
             yield self.rng.choice([stiff, halfway]), plain, self.rng.choice(["plain", "brief"])
+        for left, plain in self.leftovers:
+            yield left, plain, self.rng.choice(["plain", "brief"])
 
     def stiffened(self) -> Iterator[tuple[str, str, Tone]]:
         for formal, everyday in phrase_table():

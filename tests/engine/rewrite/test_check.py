@@ -4,6 +4,7 @@ from engine.evaluation.meaning_check import verdicts
 from engine.rewrite.check import copies_history, has_stray_word
 from engine.rewrite.facts import changed_fact
 from engine.rewrite.meaning import MeaningModel
+from engine.style.plain_phrases import load_table
 from engine.text.protect import protect
 from tests.voices import LOWER, teach
 
@@ -55,6 +56,13 @@ def test_a_word_from_the_examples_or_a_garbled_one_is_stray(engine):
     assert has_stray_word("I forgot the code.", "Forgot the garage code.", examples, profile)
     assert has_stray_word("I like it.", "I like itsel.", examples, profile)
     assert not has_stray_word("I have forgotten the code.", "Forgot the code.", examples, profile)
+
+
+def test_no_word_that_the_table_writes_is_stray(engine):
+    teach(engine, "m", LOWER)
+    profile, (_, plain) = engine.profiles.get("g", "m"), load_table()
+    rows = {text: owner.forms[0] for owner, text in plain.items() if text.islower()}
+    assert not [text for text, formal in rows.items() if has_stray_word(formal, text, [], profile)]
 
 
 def test_the_meaning_check_on_candidates_that_it_was_not_built_on(settings):

@@ -106,3 +106,20 @@ def test_an_odd_pair_of_words_ranks_lower_and_faces_a_stricter_check():
     )
     assert odd.confidence < usual.confidence
     assert odd.least_sameness > usual.least_sameness
+
+
+@pytest.mark.parametrize(
+    ("written", "confidence", "sure"),
+    [
+        ("I'm tired, so I'll engage later.", -0.3, True),
+        ("I'm tired, so I'll engage later.", -2.0, False),
+        ("I'm hungry, so I'll engage later.", -0.3, False),
+        ("I'm fatigued, so I'll join later.", -0.3, False),
+    ],
+)
+def test_a_change_is_sure_only_if_confident_attested_and_of_an_always_formal_word(
+    written, confidence, sure
+):
+    pairs = [("So fatigued", "So tired"), ("We engage", "We join"), ("We engage", "We engage")]
+    source, beam = "I'm fatigued, so I'll engage later.", Wording(written, confidence)
+    assert KnownEdits.learn(pairs * 20).is_sure(source, beam) == sure

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.rewrite.stiffness import is_harmless, stiffness_of
+from engine.rewrite.stiffness import stiffness_of
 
 
 @pytest.mark.parametrize(
@@ -21,8 +21,3 @@ def test_the_rest_of_the_draft_counts():
     chat = ["Wow, ok.", "That's so cool.", "I can't wait, let's get pizza."]
     assert stiffness_of([sentence], sentence) == ["stiff"]
     assert stiffness_of([sentence, *chat], f"i guess!! {sentence}")[0] == "casual"
-
-
-def test_only_a_plainer_adverb_is_harmless():
-    assert is_harmless("I completely forgot.", "I totally forgot.")
-    assert not is_harmless("A strongly worded letter.", "A really worded letter.")
