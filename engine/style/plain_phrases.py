@@ -22,6 +22,7 @@ LEANING = regex.compile(
     r"|hope|look forward|can't wait|wish|want|trust|apologi[sz]e|promise|assure|appreciate|thank"
     r"|expect|intend|plan to|regret|congratulate|encourage|recogni[sz]e|acknowledge|remain"
     r"|have (?:every|the utmost|since|now|already|taken|made|sent|been|\w+ed)) )"
+    r"(?!(?:am|are|was|will|won't|shall|would) (?:I|it|you|we|they|s?he|there|that|any\w+)\b)"
 )
 PASSES = 3
 NEARBY = 40  # characters on each side of a phrase, in which it may break the grammar

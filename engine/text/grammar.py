@@ -29,6 +29,9 @@ SLIPS = {
     "I forgot, and sorry for that": r"\band sorry (?:for|about) (?:that|it|this)\b",
     "I'll get twenty minutes late": r"\bget (?:[\w-]+ ){1,2}(?:minutes|hours?) (?:late|early)\b",
     "if you could help when you can": r"\bif you could\b.*\bwhen you can\b",
+    "make sure it is still locked": r"\b(?:make |en)sure\b[^,]*(?:\bis|\bare|'s|'re) still\b",
+    "we're looking into, so wait": r"(?:'m|'re|\bis|\bare) looking into(?:[.,!]|$)",
+    "thanks for helping while I'm away": r"\bthank[^,]* while I'm away\b",
     "the the": r"\b(?P<word>\w+) (?P=word)\b",
 }
 # Flan-T5 makes these too. The table of phrases has the same words only where they are right.

@@ -62,9 +62,13 @@ CONTRACTIONS = Variants(
             for forms in (
                 "it is|it's|~its",
                 "that is|that's|thats",
-                "there is|there's|theres",
                 "what is|what's|whats",
             )
+        ),
+        group(
+            "there is|there's|theres",
+            SUBJECT + WHOLE + r"(?<!(?i:\bevery(?:thing|one|body) ))",  # "everyone there is nice"
+            STRESSED + NOT_PERFECT + r" \S",
         ),
         *(
             group(f"{who} have|{who}'ve|{who.lower()}ve", SUBJECT, PARTICIPLE_NEXT)

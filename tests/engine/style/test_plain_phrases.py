@@ -118,6 +118,11 @@ def test_no_row_adds_or_loses_a_fact():
         ("Would you mind a slightly later start?", "a bit later start"),
         ("We begin once all participants have confirmed.", "part have"),
         ("Users are logged out unexpectedly.", "out out"),
+        ("I apologize for that, but would it be possible to move?", "I would it"),
+        ("Ensure that the door remains locked.", "still"),
+        ("The cause is unknown, but we're investigating.", "into."),
+        ("Thank you for feeding the cat during my absence.", "I'm away"),
+        ("I was attending a recital.", "going to"),
     ],
 )
 def test_no_row_is_applied_where_it_would_break_the_grammar(draft, broken):

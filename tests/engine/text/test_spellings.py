@@ -19,6 +19,8 @@ from engine.text.spellings import contract, expand_contractions, spell_out
         ("I have a cat and I have been busy", "I have a cat and I've been busy"),
         ("The way I see it is simple", "The way I see it is simple"),
         ("Better than I would have.", "Better than I would have."),
+        ("Everyone there is nice", "Everyone there is nice"),
+        ("I hear there is cake", "I hear there's cake"),
         ("Let us know", "Let us know"),
     ],
 )
