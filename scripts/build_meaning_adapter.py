@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 import click
-from safetensors.torch import load_file, save_file
 
 from engine.models import MEANING
 from engine.rewrite.meaning import as_read
@@ -17,10 +16,9 @@ from engine.training.corpus import (
     read_judged_rewordings,
     read_rewordings,
 )
-from engine.training.lora import LORA_SCALE
 from engine.training.meaning import judged_pairs, train_meaning
 from engine.training.recipes import Run
-from engine.training.stages import build_in_stages
+from engine.training.stages import build_in_stages, keep_share
 
 # One in so many is kept for choosing the check's thresholds.
 HELD_BACK = 6
@@ -70,9 +68,7 @@ def stages() -> list[list[Judged]]:
 
 def train(pairs: list[Judged], share: float, start: Path | None, result: Path) -> None:
     train_meaning(MEANING.base, pairs, result, Run(start=start))
-    before, after = load_file(start or result), load_file(result)
-    blend = {name: before[name].lerp(after[name], share) for name in after}
-    save_file(blend, result, metadata={"scale": str(float(LORA_SCALE))})
+    keep_share(share, start or result, result)
 
 
 @click.command()

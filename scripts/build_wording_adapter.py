@@ -19,11 +19,12 @@ from engine.training.corpus import (
 )
 from engine.training.leftovers import leftovers
 from engine.training.recipes import WORDING_RECIPE, Run
-from engine.training.stages import build_in_stages
+from engine.training.stages import build_in_stages, keep_share
 from engine.training.wording import train_wording
 from engine.training.wording_pairs import Pair, PairMaker, clean_sentences
 
 EXAMPLES_OF_EACH_AUTHOR = 3
+LEFTOVERS_SHARE = 0.65  # of the change that the last stages make
 
 
 class Lesson(NamedTuple):
@@ -86,7 +87,14 @@ def main(corpora: tuple[Path, ...], output: Path) -> None:
         recipe = replace(WORDING_RECIPE, learning_rate=lesson.learning_rate)
         train_wording(WORDING.base, pairs, result, recipe, Run(start=start))
 
-    build_in_stages([partial(train, *numbered) for numbered in enumerate(STAGES)], output)
+    stages = [partial(train, *numbered) for numbered in enumerate(STAGES)]
+    whole = sum(not lesson.only_leftovers for lesson in STAGES)
+    before_leftovers = output.with_name(f"{output.stem}-whole.stage")
+    if not before_leftovers.exists():
+        build_in_stages(stages[:whole], before_leftovers)
+    build_in_stages(stages[whole:], output, before_leftovers)
+    keep_share(LEFTOVERS_SHARE, before_leftovers, output)
+    before_leftovers.unlink()
 
 
 if __name__ == "__main__":

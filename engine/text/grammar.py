@@ -2,15 +2,21 @@
 
 import regex
 
-SIMPLE_PAST = "came|went|saw|took|gave|ate|did|ran|began|chose|wrote|spoke|broke|forgot|knew"
+NO_PARTICIPLE = (
+    "came|went|saw|took|gave|ate|did|didn't|ran|began|chose|wrote|spoke|broke|forgot|knew|showed"
+    "|woke|rose|fell|drove|grew|threw|flew|wake|get|give|take|make"
+)
+ADVERB = r"(?:just|already|not|never|again|once \w+|\w+ly)"
 PERFECT = r"(?:'ve|\b(?:have|has|had|having|been|be))(?:n't)?"
 # By an example of each.
 SLIPS = {
-    "I've just came": rf"{PERFECT} (?:(?:just|already|not|never) )?(?:{SIMPLE_PAST})\b",
+    "I've just came": rf"{PERFECT} (?:{ADVERB} )?(?:{NO_PARTICIPLE})\b",
     "a apple, an pear": r"\b(?:a (?!one\b|eu)[aeio]\w+|an [^\Waeiouh\d]\w\w+)",
     "an a bit later start": r"\b(?:an?|the|my|your|our|its|their|any) an? \w",
     "how pretty late": r"(?<!-)\b(?:very|too|more|most|how|as) (?:really|pretty|a bit|a lot) \w",
     "more nice than": r"\b(?:more|most) (?:easy|hard|nice|big|good|bad|cheap) (?:to|than)\b",
+    "the most funny clip": r"\bthe most (?:funny|easy|happy|nice|big|cheap|hard)\b",
+    "thanks for everyone who came": r"\bthanks for (?:every(?:one|body)|all of you|those) who\b",
     "everyone have": r"(?<!do(?:es)? |did )\b\w+one (?:taking part |who )?(?:have|are|were)\b",
     "is there any limits": r"\bis there any (?:\w+ )?(?!news)\w{3,}[^\Wisu]s\b",
     "could it has been": r"\b(?:[cw]ould|can|will|should|does|did) (?:\w+ ){1,3}(?:has|is) been\b",

@@ -21,7 +21,7 @@ SOLEMN = regex.compile(
 )
 UNHAPPY = regex.compile(
     r"(?i)\b(?:sorry|apolog\w+|unfortunate\w*|regret\w*|afraid|sad(?:ly|dened)?|disappoint\w+|frustrat\w+"
-    r"|annoy\w+|angry|upset|hate\w*|terribl\w|awful|horribl\w|worst|worse|bad(?:ly)?|unacceptable|rude"
+    r"|annoy\w+|irritat\w+|angry|upset\w*|distress\w*|hate\w*|terribl\w|awful|horribl\w|worst|worse|bad(?:ly)?|unacceptable|rude"
     r"|unfair|complain\w*|broken?|crash\w*|fail\w*|wrong|stuck|lost|sick|ill|unwell"
     r"|tired|exhaust\w+|hurts?|pain(?:s|ful)?|headache|(?<!n['’]t |not )worr(?:y|ied)"
     r"|slow|lag(?:s|gy|ging)?|stress\w*|cancel\w*|late"

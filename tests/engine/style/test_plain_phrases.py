@@ -118,6 +118,8 @@ def test_no_row_adds_or_loses_a_fact():
         ("Would you mind a slightly later start?", "a bit later start"),
         ("We begin once all participants have confirmed.", "part have"),
         ("Users are logged out unexpectedly.", "out out"),
+        ("My dough has once again failed to rise.", "again didn't"),
+        ("It was the most amusing clip.", "most funny"),
         ("I apologize for that, but would it be possible to move?", "I would it"),
         ("Ensure that the door remains locked.", "still"),
         ("The cause is unknown, but we're investigating.", "into."),
