@@ -50,7 +50,7 @@ UNFAMILIAR_COST, ODD_PAIR_COST = 0.5, 0.3
 LARGEST_UNDONE = 2
 PER_STIFF_ODDS = 0.15  # in formal words, for stiffness that no single word accounts for
 # A change is sure if the writer hardly doubts it, and rewordings nearly always change that word.
-SURE_CONFIDENCE, NEARLY_ALWAYS_CHANGED, SURE_COUNT = -0.9, 0.86, 5
+SURE_CONFIDENCE, NEARLY_ALWAYS_CHANGED, SURE_COUNT = -0.9, 0.9, 5
 
 
 class Edit(NamedTuple):

@@ -4,7 +4,7 @@ import regex
 
 NO_PARTICIPLE = (
     "came|went|saw|took|gave|ate|did|didn't|ran|began|chose|wrote|spoke|broke|forgot|knew|showed"
-    "|woke|rose|fell|drove|grew|threw|flew|wake|get|give|take|make"
+    "|woke|rose|fell|drove|grew|threw|flew|beat|wake|get|give|take|make"
 )
 ADVERB = r"(?:just|already|not|never|again|once \w+|\w+ly)"
 PERFECT = r"(?:'ve|\b(?:have|has|had|having|been|be))(?:n't)?"
